@@ -1,0 +1,19 @@
+"""Exact ICP and k-means, their worst-case inputs, and certificates for them."""
+
+from exactgeo.errors import InputError, LimitError
+from exactgeo.points import Point, PointSet, centroid
+from exactgeo.runs.algorithms import icp, icp_steps, kmeans, kmeans_steps
+from exactgeo.sizes import limits
+
+__all__ = [
+    "InputError",
+    "LimitError",
+    "Point",
+    "PointSet",
+    "centroid",
+    "icp",
+    "icp_steps",
+    "kmeans",
+    "kmeans_steps",
+    "limits",
+]

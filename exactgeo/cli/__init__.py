@@ -1,0 +1,50 @@
+"""The `exactgeo` command. Each module here holds commands, and imports heavy code when they run."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from exactgeo.errors import InputError, LimitError
+from proofs_check.exits import exit_code
+
+COMMANDS: list[click.Command] = []
+
+cli = click.Group(
+    "exactgeo",
+    COMMANDS,
+    help="Exact verification of the worst-case and smoothed analysis of ICP and k-means.",
+    epilog="Exit codes: 0 verified or done, 1 not accepted, 2 bad input, 3 undecided.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+click.version_option(package_name="exactgeo")(cli)
+
+
+def _dispatch(arguments: Sequence[str] | None) -> int:
+    try:
+        return int(cli.main(arguments, "exactgeo", standalone_mode=False) or 0)
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # click would exit with 1, a verdict
+            raise stop.__context__ from None
+        raise
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        return _refuse(" ".join(error.format_message().split()), 2)
+    except InputError as error:
+        return _refuse(str(error), 2)
+    except LimitError as error:
+        return _refuse(str(error), 3)
+
+
+def _refuse(message: str, code: int) -> int:
+    print(f"error: {message}", file=sys.stderr)
+    return code
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """A command returns its exit code, or None for 0."""
+    return exit_code(lambda: _dispatch(arguments))

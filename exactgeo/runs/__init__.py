@@ -1,0 +1,1 @@
+"""Exact runs of ICP and k-means."""

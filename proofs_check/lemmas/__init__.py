@@ -1,0 +1,1 @@
+"""Symbolic proofs, for all parameter values, of the algebra that the kernel rests on."""
