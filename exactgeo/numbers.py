@@ -84,8 +84,10 @@ def approximate(value: Rational, digits: int = 6) -> str:
     while size < mpq(10) ** power:
         power -= 1
     leading = (size * mpq(10) ** (digits - 1 - power) + mpq(1, 2)) // 1
-    rounded = Decimal(f"{'-' if value < 0 else ''}{leading}e{power + 1 - digits}")
-    return f"{rounded:.{digits}g}"
+    kept = str(leading).rstrip("0")
+    scale = power + 1 - digits + len(str(leading)) - len(kept)
+    rounded = Decimal(f"{'-' if value < 0 else ''}{kept}e{scale}")
+    return f"{rounded:f}" if -5 < power < digits else f"{rounded:e}"
 
 
 def short(value: Rational, width: int = 24) -> str:

@@ -156,7 +156,7 @@ class PointSet(Shown, Sequence[Point]):
                 raise InputError(f"{name}, row {index}: {error}") from None
             if len(rows[-1]) != len(rows[0]):
                 raise InputError(
-                    f"{name}, row {index}: {len(rows[-1])} coordinates, but row 0 has {len(rows[0])}"
+                    f"{name}, row {index}: {len(rows[-1])} numbers, but row 0 has {len(rows[0])}"
                 )
         if not rows:
             raise InputError(f"{name} is empty")

@@ -97,5 +97,5 @@ class Statement:
 def statement(
     name: str, status: Status, detail: str
 ) -> Callable[[Callable[[Evidence], None]], Statement]:
-    """Declare a statement. `detail` says in a sentence or two what it claims and what is checked."""
+    """Declare a statement. `detail` says briefly what it claims and what is checked."""
     return lambda gather: Statement(name, status, detail, gather)

@@ -3,7 +3,7 @@
 Each variable is written through its bounds in terms of a fresh parameter, which is free, at least
 0, above 0, or in [0, 1]. An expression then becomes a quotient of polynomials in the parameters.
 It is zero if its normal form is. Its sign is known if all coefficients agree, taken in the
-Bernstein basis for parameters in [0, 1]. The method is sound and incomplete: undecided is a failure.
+Bernstein basis for parameters in [0, 1]. This is sound but incomplete: undecided is a failure.
 """
 
 from collections import defaultdict
