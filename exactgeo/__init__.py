@@ -1,6 +1,7 @@
 """Exact ICP and k-means, their worst-case inputs, and certificates for them."""
 
 from exactgeo.errors import InputError, LimitError
+from exactgeo.files.reading import read_points
 from exactgeo.points import Point, PointSet, centroid
 from exactgeo.runs.algorithms import icp, icp_steps, kmeans, kmeans_steps
 from exactgeo.sizes import limits
@@ -16,4 +17,5 @@ __all__ = [
     "kmeans",
     "kmeans_steps",
     "limits",
+    "read_points",
 ]

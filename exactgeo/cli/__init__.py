@@ -5,10 +5,14 @@ from collections.abc import Sequence
 
 import click
 
+from exactgeo.cli import runs
 from exactgeo.errors import InputError, LimitError
 from proofs_check.exits import exit_code
 
-COMMANDS: list[click.Command] = []
+COMMANDS: list[click.Command] = [
+    runs.icp,
+    runs.kmeans,
+]
 
 cli = click.Group(
     "exactgeo",

@@ -1,0 +1,184 @@
+"""From rows of cells to exact numbers, with a message for each cell that is not one."""
+
+import re
+import reprlib
+from collections.abc import Iterator, Sequence
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError, LimitError
+from exactgeo.files.columns import Table, counted
+from exactgeo.files.lines import Rows, is_number
+from exactgeo.numbers import parse
+from exactgeo.points import Point, PointSet
+from exactgeo.sizes import limits
+
+MISSING = re.compile(r"|[-?.–—]+|[+-]?(?:nan|inf|infinity)|na|n/a|n\.a\.|<na>|null|none|#\S*", re.I)
+BULK_CELLS = 5_000  # with fewer, loading NumPy would take longer than the job
+_BLOCK_CHARACTERS = 1 << 18
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_MARKS = {".": "point", ",": "comma"}
+
+
+class TextTable(Table):
+    """Rows of text. `decimal` is the decimal mark, or None while the cells have yet to show it."""
+
+    reading = "decimal"
+
+    def __init__(
+        self, rows: Rows, width: int, names: Sequence[str] | None, decimal: str | None
+    ) -> None:
+        super().__init__(rows.file, width, names)
+        self.rows, self.decimal = rows, decimal
+        self.empty: set[int] = set()  # columns with no name, and nothing in the first row
+        self.indexed = False  # whether the first column is the row index of pandas or R
+        self._size = 0
+
+    def everything(self) -> list[int]:
+        picked = [j for j in range(self.indexed, self.width) if j not in self.empty]
+        if not picked:
+            raise self._refusal(0, 0, "")
+        if self.indexed:
+            index = [self.rows.cells(i)[0] for i in range(min(len(self.rows), 100))]
+            counting = any(index == [str(i + n) for i in range(len(index))] for n in (0, 1))
+            if not counting and any(map(is_number, index)):
+                raise InputError(
+                    f"{self.file}: the first column has no name, and may be a row index; "
+                    f"pick the coordinates, as in --columns 1-{self.width - 1}"
+                )
+        return picked
+
+    def convert(self, picked: Sequence[int]) -> PointSet:
+        mark = self._decimal_mark(picked)
+        if mark == ",":
+            self.notes.append("decimal commas")
+        if self.indexed and 0 not in picked:
+            self.notes.append("row index left out")
+        if len(self.rows) * len(picked) < BULK_CELLS or limits.max_digits < 200:
+            return PointSet(self._one_by_one(range(len(self.rows)), picked, mark))
+        from exactgeo.files import bulk
+
+        blocks = [
+            bulk.decimals(self._joined(block, picked, mark), len(block), len(picked))
+            or self._one_by_one(block, picked, mark)
+            for block in self._blocks()
+        ]
+        return bulk.gather(blocks)
+
+    def _blocks(self) -> Iterator[range]:
+        step = max(1, _BLOCK_CHARACTERS // len(self.rows.lines[0]))
+        return (range(i, min(i + step, len(self.rows))) for i in range(0, len(self.rows), step))
+
+    def _row(self, i: int) -> list[str]:
+        cells = self.rows.cells(i)
+        absent = range(len(cells), self.width)
+        if any(cells[self.width :]) or not self.empty.issuperset(absent):
+            hint = "; a decimal comma needs semicolons or tabs between the cells"
+            raise InputError(
+                f"{self.rows.where(i)} has {counted(len(cells), 'cell')}, not {self.width} as on "
+                f"line {self.rows.numbers[0]}"
+                + (hint if self.rows.separator == "," and not absent else "")
+                + ("; start a title or a note with #" if i == 1 or len(cells) == 1 else "")
+            )
+        return cells + [""] * len(absent)
+
+    def _picked(self, i: int, picked: Sequence[int]) -> list[str]:
+        cells = self._row(i)
+        for j in self.empty:
+            if cells[j] and len(picked) == self.width - len(self.empty) - self.indexed:
+                raise self._refusal(0, j, "")
+        return [cells[j] for j in picked]
+
+    def _joined(self, block: range, picked: Sequence[int], mark: str) -> str:
+        """The picked cells of a block, each ending in a semicolon."""
+        lines, separator = self.rows.lines[block.start : block.stop], self.rows.separator
+        if separator is None:
+            lines, separator = [" ".join(line.split()) for line in lines], " "
+        text = separator.join(lines)
+        regular = {line.count(separator) for line in lines} == {self.width - 1}
+        if not regular or self.empty or '"' in text:
+            text = ";".join([";".join(self._picked(i, picked)) for i in block])
+        elif list(picked) != list(range(self.width)) or " " in text.replace(separator, ""):
+            cells = text.split(separator)
+            rows = zip(*(map(str.strip, cells[j :: self.width]) for j in picked), strict=True)
+            text = ";".join(map(";".join, rows))
+        else:
+            text = text.replace(separator, ";")
+        if mark == ",":
+            return "" if "." in text else text.replace(",", ".") + ";"
+        return text + ";"
+
+    def _one_by_one(self, block: range, picked: Sequence[int], mark: str) -> list[Point]:
+        return [
+            Point.of(
+                self._number(i, j, cell, mark)
+                for j, cell in zip(picked, self._picked(i, picked), strict=True)
+            )
+            for i in block
+        ]
+
+    def _number(self, i: int, j: int, cell: str, mark: str) -> mpq:
+        if mark == "," and "." in cell:
+            raise self._refusal(i, j, cell)
+        try:
+            value = parse(cell.replace(mark, "."))
+        except InputError:
+            raise self._refusal(i, j, cell) from None
+        except LimitError as error:
+            raise LimitError(f"{self._place(i, j)}: {error}") from None
+        if "e" in cell or "E" in cell:  # a few bytes can stand for a great many digits
+            self._size += value.numerator.num_digits() + value.denominator.num_digits()
+            limits.require("max_bytes", self._size, f"{self.file}, with exponents written out,")
+        return value
+
+    def _decimal_mark(self, picked: Sequence[int]) -> str:
+        """The first cell that can be read in only one way decides."""
+        separator = self.rows.separator
+        if self.decimal or separator not in (";", "\t"):
+            return self.decimal or "."
+        unsure = None
+        if separator == "\t" and not any("," in line for line in self.rows.lines):
+            return "."
+        for i, line in enumerate(self.rows.lines):
+            if "," not in line and "." not in line:
+                continue
+            for j, cell in zip(picked, self._picked(i, picked), strict=True):
+                mark = "," if "," in cell else "." if "." in cell else None
+                if not mark or not is_number(cell):
+                    continue
+                # Semicolons are there to make room for decimal commas, and tabs are not.
+                usual = mark == ("," if separator == ";" else ".")
+                alone = mark == "," and self.width - len(self.empty) == 1
+                if not alone and (usual or not _GROUPED.fullmatch(cell)):
+                    return mark
+                unsure = unsure or (i, j, cell, mark, alone)
+        if unsure:
+            i, j, cell, mark, alone = unsure
+            raise InputError(
+                f"{self._place(i, j)}: {reprlib.repr(cell)} is ambiguous, as its {_MARKS[mark]} "
+                f"may {'separate two cells' if alone else 'group thousands'}; "
+                f"pass --decimal {_MARKS[mark]} if it is a decimal mark"
+            )
+        return "."
+
+    def _place(self, i: int, j: int) -> str:
+        return self.place(f"line {self.rows.numbers[i]}", j)
+
+    def _refusal(self, i: int, j: int, cell: str) -> InputError:
+        shown = reprlib.repr(cell)
+        if MISSING.fullmatch(cell):
+            cause = f"{shown} is a missing or infinite value" if cell else "a value is missing"
+        elif re.fullmatch(r"[+-]?\d+/0+", cell):
+            cause = f"{shown} divides by zero"
+        elif is_number(cell) and (self.decimal or self.rows.separator in (";", "\t")):
+            cause = f"{shown} is ambiguous, as the file's decimal mark is the other one"
+        elif re.fullmatch(r"[-+\d.,'’\s]*\d[,'’\s]+[-+]?\d[-+\d.,'’\s]*|\d+(\.\d{3}){2,}", cell):
+            cause = (
+                f"{shown} is ambiguous: use one separator and no thousands marks; "
+                "a decimal comma needs semicolons or tabs between the cells"
+            )
+        elif not any(is_number(self._row(n)[j]) for n in range(min(len(self.rows), 20))):
+            cause = f"{shown} is in a column of text; pick the coordinates with --columns"
+        else:
+            cause = f"{shown} is not a number (such as 2, -0.5 or 1/3)"
+        return InputError(f"{self._place(i, j)}: {cause}")

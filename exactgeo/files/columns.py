@@ -1,0 +1,125 @@
+"""What every kind of file comes to: columns, from which the coordinates are picked."""
+
+import re
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import integer
+from exactgeo.points import PointSet
+
+Reading = Literal["decimal", "binary"]
+_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?", re.ASCII)
+
+
+class PointFile(PointSet):
+    """The points of a file, with a record of how it was read.
+
+    `reading` is "decimal" for text and "binary" for stored floats and integers. `columns` are the
+    columns used, and `notes` lists everything that was not taken as a point.
+    """
+
+    def __init__(self, points: PointSet, table: "Table", picked: Sequence[int]) -> None:
+        super().__init__(points)
+        self.file = table.file
+        self.reading = table.reading
+        self.columns: list[str | int] = [table.name_of(j) or j for j in picked]
+        self.notes = list(table.notes)
+        self._some = table.names is not None or list(picked) != list(range(table.width))
+
+    def summary(self) -> str:
+        how = "decimal text" if self.reading == "decimal" else "exact binary values"
+        parts = [f"{counted(len(self), 'row')} of {self.dimension:,}, read as {how}"]
+        if self._some:
+            parts.append(f"columns {listed(self.columns)}")
+        return f"{self.file}: {'; '.join(parts + self.notes)}"
+
+    def __repr__(self) -> str:
+        return f"<PointSet from {self.summary()}>"
+
+
+class Table(ABC):
+    """A file whose layout is known, but whose cells are not yet numbers."""
+
+    reading: ClassVar[Reading]
+
+    def __init__(self, file: str, width: int, names: Sequence[str] | None = None) -> None:
+        self.file, self.width, self.names = file, width, names
+        self.default: Any = None  # the columns to pick if the user picks none
+        self.notes: list[str] = []
+        self.doubts: list[str] = []  # choices that the user has to be warned of
+
+    @abstractmethod
+    def convert(self, picked: Sequence[int]) -> PointSet: ...
+
+    def everything(self) -> list[int]:
+        return list(range(self.width))
+
+    def points(self, columns: Any = None) -> PointFile:
+        picked = self.pick(columns)
+        return PointFile(self.convert(picked), self, picked)
+
+    def pick(self, columns: Any) -> list[int]:
+        """The positions of columns given by name, by number from 0, or as a range such as 0-3."""
+        if columns is None and (columns := self.default) is None:
+            return self.everything()
+        if isinstance(columns, str):
+            columns = [columns] if columns in (self.names or ()) else columns.split(",")
+        elif not isinstance(columns, Iterable):
+            columns = [columns]
+        picked = [j for column in columns for j in self._positions(column)]
+        if not picked or len(set(picked)) < len(picked):
+            raise InputError(f"{self.file}: pick at least one column, and each only once")
+        return picked
+
+    def _positions(self, column: Any) -> Sequence[int]:
+        if not isinstance(column, str):
+            first = last = integer(column, "a column number")
+        elif named := self._named(column.strip()):
+            if len(named) > 1:
+                raise InputError(f"{self.file}: several columns are named {column!r}; use numbers")
+            return named
+        elif match := _RANGE.fullmatch(column.strip()):
+            first, last = int(match[1]), int(match[2] or match[1])
+        else:
+            known = f"its columns are {listed(self.names)}" if self.names else "it has no header"
+            raise InputError(
+                f"{self.file} has no column named {reprlib.repr(column)}: {known}. "
+                "Pick with --columns, by name or by number from 0"
+            )
+        if not first <= last < self.width:
+            raise InputError(
+                f"{self.file} has no column {reprlib.repr(column)}: "
+                f"its columns are numbered 0 to {self.width - 1}"
+            )
+        return range(first, last + 1)
+
+    def _named(self, column: str) -> list[int]:
+        names = list(enumerate(self.names or ())) if column else []
+        exactly = [j for j, name in names if name == column]
+        return exactly or [j for j, name in names if name.casefold() == column.casefold()]
+
+    def name_of(self, j: int) -> str:
+        return self.names[j] if self.names and j < len(self.names) else ""
+
+    def place(self, row: str, j: int) -> str:
+        """An ordinal cannot be mistaken, whether the reader counts from 0 or from 1."""
+        n = j + 1
+        suffix = "th" if 10 < n % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+        name = f" ({listed([self.name_of(j)])})" if self.name_of(j) else ""
+        return f"{self.file}, {row}, {n}{suffix} column{name}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str | int]) -> str:
+    """A few names on one line, with nothing in them that a terminal would act on."""
+    plain = [str(name) for name in names[:8]]
+    shown = [
+        name if name.isprintable() and len(name) < 40 else reprlib.repr(name) for name in plain
+    ]
+    return ", ".join(shown) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
