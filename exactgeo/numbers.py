@@ -1,8 +1,10 @@
 """The boundary: every number becomes an `mpq` here, once, and becomes text here."""
 
 import numbers
+import operator
 import re
 import reprlib
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -99,3 +101,11 @@ def short(value: Rational, width: int = 24) -> str:
 def floor_sqrt(value: Rational) -> mpz:
     """⌊√value⌋."""
     return isqrt(mpq(value) // 1)
+
+
+def summed(values: Sequence[Any]) -> Any:
+    """The sum, taken in pairs: one by one, unrelated denominators would cost quadratic time."""
+    while len(values) > 16:
+        half = len(values) // 2
+        values = [*map(operator.add, values[:half], values[half:]), *values[2 * half :]]
+    return sum(values)

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from gmpy2 import mpq
 
 from exactgeo.errors import InputError
-from exactgeo.numbers import exact, short
+from exactgeo.numbers import exact, integer, short, summed
 from exactgeo.shown import Shown
 
+if TYPE_CHECKING:
+    from exactgeo.arrays import Block
+
 _ZERO = mpq(0)
+_LONG = 256  # a shorter list is converted sooner than NumPy is loaded
 
 
 def _is_row(value: Any) -> bool:
@@ -122,7 +126,7 @@ class Point(Shown, tuple[mpq, ...]):
 
 def total(points: Iterable[Point]) -> Point:
     """The sum of one or more points."""
-    return Point.of(sum(column, _ZERO) for column in zip(*points, strict=True))
+    return Point.of(map(summed, zip(*points, strict=True)))
 
 
 def centroid(points: Any, weights: Iterable[Any] | None = None) -> Point:
@@ -136,48 +140,79 @@ def centroid(points: Any, weights: Iterable[Any] | None = None) -> Point:
     return total(map(operator.mul, rows, masses)) / sum(masses)
 
 
+def _converted(points: Iterable[Any], name: str) -> tuple[Point, ...]:
+    rows: list[Point] = []
+    for index, row in enumerate(points):
+        try:
+            rows.append(Point(row))
+        except InputError as error:
+            raise InputError(f"{name}, row {index}: {error}") from None
+        if len(rows[-1]) != len(rows[0]):
+            raise InputError(
+                f"{name}, row {index}: {len(rows[-1])} numbers, but row 0 has {len(rows[0])}"
+            )
+    if not rows:
+        raise InputError(f"{name} is empty")
+    return tuple(rows)
+
+
 class PointSet(Shown, Sequence[Point]):
     """One or more points of one dimension, in order. Repeats are allowed.
 
     Takes rows of numbers, a NumPy array or a pandas frame. A flat list is points on the line.
+    Arrays are copied into `block`, from which each `Point` is made when it is asked for.
     """
+
+    block: Block | None = None
+    _rows: tuple[Point, ...] = ()
 
     def __init__(self, points: Any, name: str = "points") -> None:
         if isinstance(points, PointSet):
-            self._rows: tuple[Point, ...] = points._rows
+            self.block, self._rows = points.block, points._rows
             return
         if not _is_row(points) or isinstance(points, Mapping | set | frozenset):
             raise InputError(f"{name} must be a list of points, not {type(points).__name__}")
-        rows: list[Point] = []
-        for index, row in enumerate(points):
-            try:
-                rows.append(Point(row))
-            except InputError as error:
-                raise InputError(f"{name}, row {index}: {error}") from None
-            if len(rows[-1]) != len(rows[0]):
-                raise InputError(
-                    f"{name}, row {index}: {len(rows[-1])} numbers, but row 0 has {len(rows[0])}"
-                )
-        if not rows:
-            raise InputError(f"{name} is empty")
-        self._rows = tuple(rows)
+        if not hasattr(points, "shape"):
+            points = list(points)
+        if not isinstance(points, list) or (len(points) >= _LONG and type(points[0]) is not Point):
+            from exactgeo import arrays
+
+            points = arrays.stored(points, name)
+            if isinstance(points, arrays.Block):
+                self.block = points
+                return
+        self._rows = _converted(points, name)
+
+    @classmethod
+    def scaled(cls, integers: Any, denominator: Any, name: str = "points") -> PointSet:
+        """The points `integers / denominator`, from an array or rows of integers of any size."""
+        points, divisor = cls(integers, name), integer(denominator, "the denominator", 1)
+        if points.block is None:
+            points._rows = tuple(point / divisor for point in points)
+        else:
+            points.block = points.block._replace(denominator=points.block.denominator * divisor)
+        return points
 
     @property
     def dimension(self) -> int:
-        return len(self._rows[0])
+        return len(self._rows[0] if self.block is None else self.block.values[0])
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._rows if self.block is None else self.block.values)
 
     @overload
     def __getitem__(self, index: int) -> Point: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[Point]: ...
     def __getitem__(self, index: int | slice) -> Point | Sequence[Point]:
-        return self._rows[index]
+        if self.block is None:
+            return self._rows[index]
+        if isinstance(index, slice):
+            return tuple(self[i] for i in range(len(self))[index])
+        return Point.of(self.block.row(operator.index(index)))
 
     def __iter__(self) -> Iterator[Point]:
-        return iter(self._rows)
+        return iter(self._rows) if self.block is None else map(self.__getitem__, range(len(self)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):
@@ -188,7 +223,8 @@ class PointSet(Shown, Sequence[Point]):
         """The nearest float64 values, one row for each point. This rounds."""
         import numpy as np
 
-        return np.array([point.to_numpy() for point in self])
+        rounded = None if self.block is None else self.block.rounded()
+        return np.array([point.to_numpy() for point in self]) if rounded is None else rounded
 
     def __repr__(self) -> str:
         return f"<PointSet of {len(self):,} points in dimension {self.dimension}>"

@@ -1,0 +1,145 @@
+"""Points held in a NumPy array, with no object for each coordinate. Importing this loads NumPy."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from gmpy2 import mpq, mpz
+from numpy.typing import NDArray
+
+from exactgeo.errors import InputError
+
+Array = NDArray[Any]
+
+as_mpz = np.frompyfunc(mpz, 1, 1)
+
+
+class Block(NamedTuple):
+    """The points `values / denominator`, one to a row. Nobody else holds `values`.
+
+    They are machine integers, finite floats of at most 64 bits, or `mpz` objects.
+    """
+
+    values: Array
+    denominator: mpz
+
+    def row(self, index: int) -> list[mpq]:
+        return [mpq(x) / self.denominator for x in self.values[index].tolist()]
+
+    def rounded(self) -> Array | None:
+        """The nearest float64 values, if one division gives them."""
+        values = self.values
+        if values.dtype == object or not _fits_float(values) or self.denominator > 2**53:
+            return None
+        return values.astype(float) / int(self.denominator)
+
+
+def power_scaled(values: Array, exponent: int) -> Array:
+    """`values · 2**exponent` in float64, which is exact unless it underflows or overflows."""
+    with np.errstate(under="ignore"):
+        if abs(exponent) < 1000:
+            return np.multiply(values, 2.0**exponent, dtype=float)
+        return np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
+
+
+def narrowed(integers: Array) -> Array:
+    """A copy in the smallest type that holds these integers."""
+    low, high = int(integers.min()), int(integers.max())
+    for kind in (np.uint8, np.int16, np.int32, np.int64):
+        if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+            return integers.astype(kind, order="C")
+    return (
+        np.array(integers, np.uint64, order="C") if integers.dtype != object else as_mpz(integers)
+    )
+
+
+def _fits_float(values: Array) -> bool:
+    return values.dtype.kind == "f" or max(-int(values.min()), int(values.max())) <= 2**53
+
+
+def _float_block(values: Array, name: str) -> Block:
+    """Floats that lie on a coarse grid, such as pixels or halves, are kept as integers."""
+    size = np.maximum(-values.min(), values.max())
+    if not np.isfinite(size):
+        row, column = np.argwhere(~np.isfinite(values))[0]
+        raise InputError(f"{name}, row {row}: {values[row, column]} is not a finite number")
+    shift = 30 - int(np.frexp(size)[1])
+    parts = np.array_split(values, min(len(values), 1 + values.size // 2**16))
+    used = 1 << min(max(shift, 0), 30)
+    for part in parts:
+        grid = power_scaled(part, shift)
+        whole = grid.astype(np.int32)
+        if shift < 0 or not np.array_equal(whole, grid):
+            kind = np.promote_types(values.dtype, np.float32).newbyteorder("=")
+            return Block(np.array(values, kind, order="C"), mpz(1))
+        used |= int(np.bitwise_or.reduce(whole, axis=None))
+    shift -= (used & -used).bit_length() - 1
+    whole = np.concatenate([narrowed(power_scaled(part, shift)) for part in parts])
+    return Block(whole, mpz(1) << shift)
+
+
+def _frame_values(frame: Any, name: str) -> Array:
+    """The cells of a pandas frame, whose own conversion rounds int64 next to floats."""
+    columns = []
+    for title, column in frame.items():
+        missing = np.flatnonzero(column.isna())
+        if len(missing):
+            raise InputError(f"{name}, row {missing[0]}: the value in column {title!r} is missing")
+        columns.append(column.to_numpy())
+    if not columns or not len(frame):
+        return np.empty(0)
+    kinds = {column.dtype.kind for column in columns}
+    if kinds <= set("iuf") and (len(kinds) == 1 or all(map(_fits_float, columns))):
+        return np.column_stack(columns)
+    return np.column_stack([np.fromiter(column, object) for column in columns])
+
+
+def _list_values(rows: Sequence[Any]) -> Array | None:
+    """The array that holds these rows exactly, if they are plain integers or floats."""
+    kinds = set(map(type, rows))
+    if kinds == {np.ndarray}:
+        return np.array(rows) if len({(row.dtype, row.shape) for row in rows}) == 1 else None
+    if kinds <= {list, tuple} and len(set(map(len, rows))) == 1:
+        kinds = set(map(type, chain.from_iterable(rows)))
+    if kinds <= {int, mpz}:
+        return narrowed(np.array(rows, object)) if kinds else None
+    if kinds <= {float, np.float64}:
+        return np.array(rows, float)
+    if kinds == {int, float}:
+        cells = np.array(rows, object)
+        with np.errstate(invalid="ignore"):
+            return cells.astype(float) if (abs(cells) <= 2**53).all() else None
+    return None
+
+
+def stored(points: Any, name: str) -> Any:
+    """A `Block` of the points if they fit one, and otherwise rows to convert number by number."""
+    if hasattr(points, "iloc"):
+        points = _frame_values(points if points.ndim == 2 else points.to_frame(), name)
+    elif hasattr(points, "columns"):  # it would hand out its columns as if they were rows
+        raise InputError(f"give {name} as a NumPy array or a pandas frame")
+    if isinstance(points, np.ndarray):
+        if hasattr(points, "mask") and np.ma.is_masked(points):
+            row = np.argwhere(np.ma.getmaskarray(points))[0][0]
+            raise InputError(f"{name}, row {row}: a value is masked")
+        points = np.asarray(points)
+        if points.dtype == object:
+            points = points.tolist()
+    values = _list_values(points) if isinstance(points, list | tuple) else points
+    if not isinstance(values, np.ndarray):
+        return points
+    if values.ndim > 2:
+        raise InputError(f"{name} must have one row for each point, not the shape {values.shape}")
+    if not values.size:
+        raise InputError(f"{name} is empty")
+    values, kind = values.reshape(len(values), -1), values.dtype.kind
+    if kind in "iu" or (kind == "O" and set(map(type, values.flat)) == {mpz}):
+        return Block(narrowed(values), mpz(1))
+    if kind == "f" and values.itemsize <= 8:
+        return _float_block(values, name)
+    if kind in "bcmM":
+        raise InputError(f"{name} must hold real numbers, not {values.dtype}")
+    return (
+        values.astype(str).tolist() if kind == "S" else values.tolist() if kind == "U" else points
+    )
