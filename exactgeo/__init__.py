@@ -4,6 +4,7 @@ from exactgeo.errors import InputError, LimitError
 from exactgeo.files.reading import read_points
 from exactgeo.points import Point, PointSet, centroid
 from exactgeo.runs.algorithms import icp, icp_steps, kmeans, kmeans_steps
+from exactgeo.runs.seeding import choose_centers
 from exactgeo.sizes import limits
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Point",
     "PointSet",
     "centroid",
+    "choose_centers",
     "icp",
     "icp_steps",
     "kmeans",

@@ -1,0 +1,47 @@
+"""Starting centres for k-means, drawn from a seed."""
+
+from bisect import bisect_right
+from hashlib import sha256
+from itertools import accumulate
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import integer, short, text
+from exactgeo.points import PointSet
+from exactgeo.problems import point_weights
+
+METHODS = ("k-means++", "uniform")
+
+
+def _share(seed: int, draw: int) -> mpq:
+    """A number in [0, 1) that no platform or library version can change."""
+    digest = sha256(f"{text(seed)}/{draw}".encode()).digest()
+    return mpq(int.from_bytes(digest, "big"), 2**256)
+
+
+def choose_centers(
+    points: Any, clusters: Any, seed: Any = 0, method: str = "k-means++", weights: Any = None
+) -> PointSet:
+    """Draw `clusters` different rows of `points`. A seed gives the same rows on every platform.
+
+    A row's chance is proportional to its weight, and with k-means++ also to its squared distance
+    from the nearest row drawn so far, unless all those distances are 0.
+    """
+    data, count, seed = PointSet(points), integer(clusters, "clusters", 1), integer(seed, "seed")
+    if method not in METHODS:
+        raise InputError(f"method must be 'k-means++' or 'uniform', not {method!r}")
+    if count > len(data):
+        raise InputError(f"cannot draw {short(count)} centres from {len(data)} points")
+    left = list(point_weights(weights, len(data)) or [mpq(1)] * len(data))
+    rows, masses, chosen = list(data), left, []
+    for draw in range(count):
+        totals = list(accumulate(masses if any(masses) else left))
+        index = bisect_right(totals, _share(seed, draw) * totals[-1])
+        chosen.append(rows[index])
+        left[index] = mpq(0)
+        if method == "k-means++":
+            new = [w * x.squared_distance(rows[index]) for x, w in zip(rows, left, strict=True)]
+            masses = list(map(min, masses, new)) if draw else new
+    return PointSet(chosen)
