@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
+import proofs_check
 from exactgeo.errors import LimitError
+
+_KERNEL = proofs_check.Limits()
 
 
 @dataclass(slots=True)
 class Limits:
     """Raise one with its command-line option, or by assigning to `exactgeo.limits`."""
 
-    max_bytes: int = 500_000_000  # a file that is read, or a construction written as text
-    max_digits: int = 100_000  # one number, with its exponent written out
+    max_bytes: int = _KERNEL.max_bytes  # a file that is read, or a construction written as text
+    max_digits: int = _KERNEL.max_digits  # one number, with its exponent written out
+    max_work: int = _KERNEL.max_work  # checking a certificate, in products of machine words
 
     def require(self, limit: str, amount: int, what: str) -> None:
         allowed = getattr(self, limit)

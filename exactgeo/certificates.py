@@ -1,0 +1,111 @@
+"""Writing certificates. Nothing here is trusted: `proofs_check` reads them as plain bytes."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import proofs_check
+from exactgeo.errors import InputError
+from exactgeo.files.writing import PathLike, write_file
+from exactgeo.numbers import short, text
+from exactgeo.points import Point, PointSet
+from exactgeo.problems import IcpProblem, Problem
+from exactgeo.runs.results import IcpResult, Result
+from exactgeo.shown import Shown
+from exactgeo.sizes import limits
+from proofs_check import Obligation, Verdict
+from proofs_check.verdict import Tick, replay_refusal
+
+
+def _rows(points: Iterable[Point]) -> list[list[str]]:
+    return [list(map(str, point)) for point in points]
+
+
+def _problem(problem: Problem) -> dict[str, Any]:
+    if isinstance(problem, IcpProblem):
+        return {
+            "source": _rows(problem.source),
+            "target": _rows(problem.target),
+            "k": text(problem.k),
+            "start": list(map(str, problem.start)),
+        }
+    return {
+        "points": _rows(problem.points),
+        "weights": list(map(str, problem.all_weights())),
+        "centers": _rows(problem.centers),
+    }
+
+
+def _kernel_limits() -> proofs_check.Limits:
+    return proofs_check.Limits(limits.max_bytes, limits.max_digits, limits.max_work)
+
+
+class Certificate(Shown):
+    """A problem, a claim about its run, and hints for a proof. `verdict` is the checker's word."""
+
+    def __init__(
+        self, problem: Problem, iterations: int, end: Point | PointSet, proof: dict[str, Any]
+    ) -> None:
+        self.problem, self.iterations, self.end, self.proof = problem, iterations, end, proof
+
+    def document(self) -> dict[str, Any]:
+        """The JSON document, as a fresh copy."""
+        return dict(json.loads(self.data))
+
+    @cached_property
+    def data(self) -> bytes:
+        """The bytes of the file. The same input always gives the same bytes."""
+        problem, end = self.problem, self.end
+        state = (
+            {"translation": _rows([end])[0]} if isinstance(end, Point) else {"centers": _rows(end)}
+        )
+        document = {
+            "format": "exactgeo-certificate",
+            "version": 1,
+            "problem": {"algorithm": problem.algorithm, **_problem(problem), "ties": problem.ties},
+            "claim": {"iterations": text(self.iterations), **state},
+            "proof": self.proof,
+        }
+        return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+    def write(self, path: PathLike) -> None:
+        write_file(path, self.data)
+
+    def check(self, replay: bool = False, tick: Tick = None) -> Verdict:
+        """A fresh check by the kernel, under `exactgeo.limits`."""
+        return proofs_check.check_bytes(self.data, replay, _kernel_limits(), tick)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.check()
+
+    @property
+    def obligations(self) -> Sequence[Obligation]:
+        return self.verdict.obligations
+
+    def replay_warning(self) -> str | None:
+        """Says so if a replay would pass one of the checker's default limits."""
+        reason = replay_refusal(self.data)
+        return reason and f"checking this certificate will be undecided: {reason}"
+
+    def __repr__(self) -> str:
+        status = self.verdict.status if "verdict" in vars(self) else "not yet checked"
+        claim = f"{short(self.iterations)} iterations of {self.problem.algorithm}"
+        return f"<Certificate for {claim}, {self.proof['kind']} proof: {status}>"
+
+
+class NotCertified(Exception):
+    """The kernel did not accept a certificate. `verdict.failure` is the obligation that fails."""
+
+    def __init__(self, certificate: Certificate) -> None:
+        super().__init__(repr(certificate.verdict))
+        self.certificate, self.verdict = certificate, certificate.verdict
+
+
+def certify(result: Result) -> Certificate:
+    """A certificate for a run of `icp` or `kmeans`, to be checked by replay."""
+    if not result.converged:
+        raise InputError("a run that has not reached a fixed point cannot be certified")
+    end = result.translation if isinstance(result, IcpResult) else result.centers
+    return Certificate(result.problem, result.iterations, end, {"kind": "replay"})

@@ -1,0 +1,83 @@
+"""Vectors, and distances in integers. Lengths are checked on reading, and again by `zip`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import mul
+
+from gmpy2 import lcm, mpq, mpz
+
+from proofs_check.kernel.ledger import Exact, Ledger, cost
+from proofs_check.kernel.reading import Vector
+
+Integers = Sequence[mpz]
+ZERO = mpq(0)
+
+
+def add(p: Vector, q: Vector) -> Vector:
+    return tuple([x + y for x, y in zip(p, q, strict=True)])
+
+
+def subtract(p: Vector, q: Vector) -> Vector:
+    return tuple([x - y for x, y in zip(p, q, strict=True)])
+
+
+def times(factor: Exact, p: Vector) -> Vector:
+    return tuple([x * factor for x in p])
+
+
+def dot(p: Vector, q: Vector) -> mpq:
+    return sum([x * y for x, y in zip(p, q, strict=True)], ZERO)
+
+
+def squared_distance(p: Vector, q: Vector) -> mpq:
+    difference = subtract(p, q)
+    return dot(difference, difference)
+
+
+def total(points: Iterable[Vector]) -> Vector:
+    return tuple([sum(column, ZERO) for column in zip(*points, strict=True)])
+
+
+def mean(weighted: Sequence[tuple[Exact, Vector]]) -> Vector:
+    mass = sum((weight for weight, _ in weighted), ZERO)
+    return times(mpq(1, mass), total(times(weight, point) for weight, point in weighted))
+
+
+def padded(p: Vector, dimension: int) -> Vector:
+    return p + (ZERO,) * (dimension - len(p))
+
+
+def measure(ledger: Ledger, rows: Sequence[Vector]) -> tuple[mpz, int]:
+    """The least common denominator, and a bound on the bits of any numerator over it."""
+    unit = mpz(1)
+    for denominator in {x.denominator for row in rows for x in row}:
+        ledger.spend(unit.bit_length() // 256, "finding a common denominator")
+        unit = lcm(unit, denominator)
+        ledger.limits.require(
+            "max_digits", unit.num_digits() - 1, "the common denominator's length"
+        )
+    return unit, unit.bit_length() + int(max(max(map(abs, row)) for row in rows)).bit_length()
+
+
+def scaled(rows: Iterable[Vector], unit: mpz) -> list[Integers]:
+    """The rows times `unit`, which every denominator must divide."""
+    return [[x.numerator * (unit // x.denominator) for x in row] for row in rows]
+
+
+def scores(
+    queries: Iterable[Integers], candidates: Sequence[Integers], unit: int | mpz = 1
+) -> Iterator[list[mpz]]:
+    """For each query q, the values ‖unit·q − c‖² − ‖unit·q‖², which rank the candidates c."""
+    rows = [(sum(map(mul, c, c), mpz(0)), [-2 * unit * x for x in c]) for c in candidates]
+    for q in queries:
+        yield [sum(map(mul, q, slope), square) for square, slope in rows]
+
+
+def search_cost(queries: int, candidates: int, dimension: int, bits: int) -> int:
+    return 1000 + cost((queries + 8) * (candidates + 8) * (dimension + 2), bits)
+
+
+def pick(values: list[mpz], ties: str) -> int:
+    """The index of the least value, under the tie rule."""
+    if ties == "first":
+        return values.index(min(values))
+    return len(values) - 1 - values[::-1].index(min(values))

@@ -1,0 +1,77 @@
+"""A region decomposition, and the hypotheses under which Lemma 3.1 keeps the regions apart."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from proofs_check.kernel import formulas
+from proofs_check.kernel import reading as read
+from proofs_check.kernel.envelope import Icp
+from proofs_check.kernel.geometry import ZERO, measure, squared_distance
+from proofs_check.kernel.ledger import Ledger, Malformed, Place, Rule, cost
+
+START = Rule("start at zero", "starting translation", "regions")
+ORDER = Rule("region order", "gap to the next region along the first axis", "regions")
+SEPARATION = Rule("region separation", "gap² − 9δ², with δ bounded by boxes", "regions")
+
+
+@dataclass(frozen=True)
+class Region:
+    """`source` and `target` are indices into the flat sets."""
+
+    name: str
+    role: str
+    level: int
+    source: list[int]
+    target: list[int]
+
+
+def _region(entry: Any, problem: Icp) -> Region:
+    keys = "name", "role", "level", "source", "target"
+    name, role, level, source, target = read.fields(entry, "a region", *keys)
+    name = read.label(name, "a region's name")
+    a, b = f"the source of {name}", f"the target of {name}"
+    return Region(
+        name,
+        read.choice(role, f"the role of {name}", ["shifter", "chain", "ballast", "free"]),
+        read.index(level, f"the level of {name}", len(problem.start) + 1, start=1),
+        [read.index(i, a, len(problem.source)) for i in read.items(source, a)],
+        [read.index(j, b, len(problem.target)) for j in read.items(target, b)],
+    )
+
+
+def _partition(what: str, indices: list[int], size: int) -> None:
+    if sorted(indices) != list(range(size)):
+        raise Malformed(f"every {what} point must be listed in exactly one region, once")
+
+
+def _separate(ledger: Ledger, problem: Icp, regions: list[Region]) -> None:
+    """Sorted along the first axis, neighbouring boxes bound the distance between any two."""
+    spans, squared_diameter = [], ZERO
+    for region in regions:
+        points = [problem.source[i] for i in region.source]
+        points += [problem.target[j] for j in region.target]
+        columns = list(zip(*points, strict=True))
+        low, high = tuple(map(min, columns)), tuple(map(max, columns))
+        squared_diameter = max(squared_diameter, squared_distance(low, high))
+        spans.append((low[0], high[0], region.name))
+    for (_, end, name), (begin, _, neighbour) in pairwise(sorted(spans)):
+        place = Place(name, about=f"next is {neighbour}")
+        ledger.positive(ORDER, place, begin - end)
+        ledger.positive(SEPARATION, place, formulas.separation(begin - end, squared_diameter))
+
+
+def decompose(ledger: Ledger, problem: Icp, entries: Any) -> tuple[list[Region], int]:
+    """Regions within which every point finds its nearest neighbour, throughout the run.
+
+    The second result is the size of the problem's numbers in bits, for counting work.
+    """
+    regions = [_region(entry, problem) for entry in read.items(entries, "regions")]
+    _partition("source", [i for region in regions for i in region.source], len(problem.source))
+    _partition("target", [j for region in regions for j in region.target], len(problem.target))
+    points = problem.source + problem.target
+    bits = measure(ledger, points)[1] + problem.k.bit_length()
+    ledger.spend(cost(20 * len(points) * len(problem.start), bits), "checking the regions")
+    ledger.equal(START, Place(iteration=0), problem.start, [0] * len(problem.start))
+    _separate(ledger, problem, regions)
+    return regions, bits
