@@ -49,9 +49,13 @@ class Inputs:
     def column(self, path: str, role: str, count: int) -> PointFile:
         """A file with one value for each of `count` points, such as their weights."""
         table = self._beside(path)
-        values = table.points()
-        if values.dimension != 1:
-            raise InputError(f"{table.file}: {role} need one column, not {values.dimension}")
+        picked = table.named(role) or table.named(role.removesuffix("s")) or table.everything()
+        if len(picked) != 1:
+            raise InputError(
+                f"{table.file}: {role} need one column, not {len(picked)}; "
+                f"or name theirs {role!r} in a header"
+            )
+        values = table.points(picked)
         if len(values) != count:
             header = len(values) == count + 1 and table.names is None and not values[0][0]
             raise InputError(

@@ -77,7 +77,7 @@ class Table(ABC):
     def _positions(self, column: Any) -> Sequence[int]:
         if not isinstance(column, str):
             first = last = integer(column, "a column number")
-        elif named := self._named(column.strip()):
+        elif named := self.named(column.strip()):
             if len(named) > 1:
                 raise InputError(f"{self.file}: several columns are named {column!r}; use numbers")
             return named
@@ -96,7 +96,7 @@ class Table(ABC):
             )
         return range(first, last + 1)
 
-    def _named(self, column: str) -> list[int]:
+    def named(self, column: str) -> list[int]:
         names = list(enumerate(self.names or ())) if column else []
         exactly = [j for j, name in names if name == column]
         return exactly or [j for j, name in names if name.casefold() == column.casefold()]
