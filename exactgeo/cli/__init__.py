@@ -5,11 +5,17 @@ from collections.abc import Sequence
 
 import click
 
-from exactgeo.cli import runs
+from exactgeo.cli import checking, constructions, runs
 from exactgeo.errors import InputError, LimitError
 from proofs_check.exits import exit_code
 
 COMMANDS: list[click.Command] = [
+    checking.verify,
+    checking.check,
+    constructions.build,
+    constructions.certify,
+    constructions.step,
+    constructions.trace,
     runs.icp,
     runs.kmeans,
 ]

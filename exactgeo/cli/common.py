@@ -47,6 +47,7 @@ def _limit(name: str, what: str) -> Callable[[Any], Any]:
 limit_options = options(
     _limit("max_bytes", "the size of an input"), _limit("max_digits", "the digits of one number")
 )
+work_option = _limit("max_work", "the work of checking")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 ties_option = click.option(
     "--ties",

@@ -52,6 +52,8 @@ def _spelling(name: str) -> str:
 
 def select(names: tuple[str, ...]) -> Iterator[Statement]:
     known = statements()
+    # The shell splits a name that is not quoted.
+    names = tuple(re.sub(r"\n(?=\d|theorem\b(?!\W*\d))", " ", "\n".join(names)).splitlines())
     if not names:
         return iter(known)
     spelled = {_spelling(statement.name): statement for statement in known}

@@ -1,0 +1,98 @@
+"""`build`, `certify`, `step` and `trace`: the commands that take a family."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+from gmpy2 import mpz
+
+from exactgeo.cli.common import json_option, limit_options, print_json, work_option
+from exactgeo.cli.families import FAMILY_LIST, family_options
+from exactgeo.display.traces import FORMATS, step_lines
+from exactgeo.numbers import integer, text
+from exactgeo.points import Point
+from exactgeo.problems import IcpProblem
+from exactgeo.progress import progress
+from exactgeo.workbench import construction as workbench
+
+ROWS = 1000  # of a trace with no --to
+
+
+def family_command(function: Callable[..., Any]) -> click.Command:
+    with_family = click.argument("family")(family_options()(limit_options(function)))
+    return click.command(epilog=FAMILY_LIST)(with_family)
+
+
+@family_command
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write into.")
+def build(family: str, parameters: dict[str, Any], output: str) -> None:
+    """Write a family's flat input as exact CSV."""
+    built = workbench.build(family, **parameters)
+    files = [str(path) for path in built.export(output)]
+    problem = built.problem
+    if isinstance(problem, IcpProblem):
+        words = ["icp", *files[:2]] + ["--k", text(problem.k)] * (problem.k > len(problem.source))
+    else:
+        words = ["kmeans", files[0], "--init", files[1], "--weights", files[2]]
+    known = built.design.iterations
+    print(f"wrote {', '.join(files)}")
+    print(repr(built)[1:-1] + ("" if known is None else f", built for {text(known)} iterations"))
+    print(f"run it with: exactgeo {shlex.join(words)}")
+
+
+@family_command
+@click.option("-o", "--output", metavar="FILE", required=True, help="The certificate to write.")
+@work_option
+def certify(family: str, parameters: dict[str, Any], output: str) -> int:
+    """Build, write a certificate and have the kernel check it."""
+    built = workbench.build(family, **parameters)
+    with progress("checks") as tick:
+        verdict = built.certificate.check(tick=tick)
+    print(built.title)
+    if verdict.status in ("certified", "undecided"):  # a higher limit may yet decide it
+        built.certificate.write(output)
+        print(f"{output}: {verdict}")
+    else:
+        print(f"{verdict}\nnothing was written")
+    return verdict.exit_code
+
+
+@family_command
+@click.option("--at", metavar="T", required=True, help="The iteration, such as 17 or 1e40.")
+@json_option
+def step(family: str, parameters: dict[str, Any], at: str, as_json: bool) -> None:
+    """Show the state after T iterations, and what happens next."""
+    built = workbench.build(family, **parameters)
+    moment = built.step(integer(at, "--at"))
+    if not as_json:
+        print(*step_lines(moment), sep="\n")
+        return
+    print_json(
+        {
+            "iteration": mpz(moment.iteration),
+            "iterations": mpz(built.iterations),
+            "translation" if isinstance(moment.state, Point) else "centers": moment.state,
+            "rounds": [mpz(number) for number in moment.rounds],
+            "stage": moment.stage,
+            "potential": moment.potential,
+            "converged": moment.converged,
+            "moves": [move._asdict() for move in moment.moves],
+            "ties": [tie._asdict() for tie in moment.ties],
+        }
+    )
+
+
+@family_command
+@click.option("--from", "first", metavar="T", default="0", help="The first iteration [0].")
+@click.option("--to", "last", metavar="T", help=f"The last [the end, or {ROWS:,} rows].")
+@click.option("--format", "form", type=click.Choice(list(FORMATS), False), default="text")
+def trace(family: str, parameters: dict[str, Any], first: str, last: str | None, form: str) -> None:
+    """Print a table of steps: state, changes, ties and potential."""
+    built, start = workbench.build(family, **parameters), integer(first, "--from")
+    stop = start + ROWS - 1 if last is None else integer(last, "--to", start)
+    for line in FORMATS[form](built.trace(start, stop)):
+        print(line)
+    if last is None and stop < built.iterations:
+        print(f"the run goes on to {text(built.iterations)}; see more with --to", file=sys.stderr)

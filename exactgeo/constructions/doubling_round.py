@@ -1,0 +1,135 @@
+"""One round of the doubling: the points and centres that make a signalling run happen twice."""
+
+from dataclasses import dataclass
+from itertools import count, product
+from math import isqrt
+from operator import mul
+
+from gmpy2 import mpq
+
+from exactgeo.points import Point, centroid, total
+
+# The kinds of new point with the new centres A, B and D, in stages 0 to 5.
+MEMBERS = ("PQRa bc gSh", "QRa bc gSh", "Ra bc gSh", "ab c gSh", "a PQRbcg Sh", "a PQRbcg h")
+
+
+@dataclass(frozen=True)
+class Signalling:
+    """Until this run ends, every centre is at least `signal` from the flag's last position."""
+
+    points: list[Point]
+    starts: list[Point]
+    finals: list[Point]
+    sizes: list[int]
+    flag: int
+    signal: mpq
+    iterations: int
+
+
+_LINE = [Point(0), Point(4), Point(-4)]
+BASE = Signalling(_LINE, [Point(2), *_LINE[1:]], _LINE, [1, 1, 1], 0, mpq(2), 1)
+
+
+def _directions(k: int) -> list[Point]:
+    """k integer vectors of one length. Each prime factor 4j + 1 doubles those on the circle."""
+    primes = (p for p in count(5, 4) if all(p % q for q in range(3, isqrt(p) + 1)))
+    circle = {(1, 0), (0, 1), (-1, 0), (0, -1)}
+    while len(circle) < k:
+        p = next(primes)
+        a, b = next((a, b) for a, b in product(range(isqrt(p) + 1), repeat=2) if a * a + b * b == p)
+        circle = {(x * a - y * s, x * s + y * a) for x, y in circle for s in (b, -b)}
+    return [Point(u) for u in sorted(circle)[:k]]
+
+
+def _lift(finals: list[Point], targets: list[Point], directions: list[Point]) -> int:
+    """The least power of two ρ at which each reset point prefers its own centre."""
+    squares, need = [f.squared_norm() for f in finals], mpq(0)
+    # Most coordinates of a centre are 0, since it has none of the later rounds'.
+    heads = [f[: max((i + 1 for i, x in enumerate(f) if x), default=0)] for f in finals]
+    for i, (target, u) in enumerate(zip(targets, directions, strict=True)):
+        far = [s - 2 * sum(map(mul, f, target)) for s, f in zip(squares, heads, strict=True)]
+        for j, w in enumerate(directions):
+            if far[j] <= far[i] and j != i:
+                need = max(need, (far[i] - far[j]) / u.squared_distance(w))
+    return next(1 << e for e in count() if need < 1 << 2 * e)
+
+
+class Round:
+    """Adds three coordinates: two lift the old centres, and one carries the signals."""
+
+    def __init__(self, inner: Signalling) -> None:
+        self.inner = inner
+        k, d = len(inner.starts), len(inner.starts[0]) + 3
+        sizes = [size + 2 * (i == inner.flag) for i, size in enumerate(inner.sizes)]
+        ends = list(zip(inner.finals, inner.starts, sizes, strict=True))
+        targets = [f + (s - f) * mpq(m + 4, 2) for f, s, m in ends]
+        directions = _directions(k)
+        rho = _lift(inner.finals, targets, directions)
+        self.lifts = [u * rho for u in directions]
+
+        o, e = inner.finals[inner.flag].padded(d), Point(inner.signal / 2).padded(d)
+        catalysts = [
+            f.extended(*(u * mpq(m + 2, 2)), 0)
+            for (f, _, m), u in zip(ends, self.lifts, strict=True)
+        ]
+        resets = [t.extended(*u, 0) for t, u in zip(targets, self.lifts, strict=True)]
+        excess = total(catalysts + resets) - o * (2 * k)
+        table = {  # the fine parts, and the site
+            "P": ([o], Point(0, 0, 8)),
+            "Q": (catalysts, Point(0, 0, 8 + mpq(1, k))),
+            "R": (resets, Point(0, 0, 9)),
+            "a": ([o - excess + e * (2 * k + 2)], Point(0, 0, 15 * k + 23)),
+            "b": ([o - excess - e], Point(7, 0, 24)),
+            "c": ([o], Point(7, 0, 8)),
+            "g": ([o + e], Point(3, 8, 9)),
+            "S": ([o], Point(0, 10, 0)),
+            "h": ([o + e * 2], Point(0, 30, 0)),
+        }
+        old, starts = ([p.padded(d) for p in rows] for rows in (inner.points, inner.starts))
+        fine = [p for parts, _ in table.values() for p in parts]
+        reach = max(map(o.squared_distance, old + starts + fine))
+        self.scale = next(u for j in count() if (u := k * (k + 2) << j) ** 2 > 16 * k * k * reach)
+
+        origin = Point.zero(d - 3)
+        self.sides = [
+            {
+                kind: [p + origin.extended(*(site * u)) for p in parts]
+                for kind, (parts, site) in table.items()
+            }
+            for u in (self.scale, -self.scale)
+        ]
+        self.outer = Signalling(
+            points=old + [p for side in self.sides for group in side.values() for p in group],
+            starts=starts + self.new_centers(0),
+            finals=[f.padded(d) for f in inner.finals] + self.new_centers(5),
+            sizes=sizes + [1, 2 * k + 4, 1] * 2,
+            flag=k + 2,
+            signal=mpq(8 * self.scale),
+            iterations=2 * inner.iterations + 4,
+        )
+
+    def new_centers(self, stage: int) -> list[Point]:
+        """A⁺, B⁺, D⁺, A⁻, B⁻ and D⁻."""
+        return [
+            centroid([p for kind in kinds for p in side[kind]])
+            for side in self.sides
+            for kinds in MEMBERS[stage].split()
+        ]
+
+    @property
+    def point_names(self) -> list[str]:
+        return [
+            f"{kind}{i + 1 if kind in 'QR' else ''}{sign}"
+            for sign, side in zip("⁺⁻", self.sides, strict=True)
+            for kind, group in side.items()
+            for i in range(len(group))
+        ]
+
+    def stage(self, t: int) -> tuple[int, int]:
+        """The stage at time t, and the time of the inner run whose centres the old ones are at."""
+        end = self.inner.iterations
+        if t <= end:
+            return 0, t
+        if t <= end + 3:
+            return t - end, 0 if t == end + 3 else end
+        return (4, t - end - 3) if t < self.outer.iterations else (5, end)

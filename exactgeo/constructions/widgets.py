@@ -1,0 +1,154 @@
+"""The paper's widgets. Their coordinates depend on k, so count the points first."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.constructions.regions import Region, Trigger
+from exactgeo.errors import InputError
+from exactgeo.numbers import exact, floor_sqrt, integer
+from exactgeo.points import Point, PointSet, total
+from exactgeo.shown import Shown
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a lift needs of the run inside it: x_t·v ≤ x_T·v − γ for every t < T."""
+
+    iterations: int  # T
+    end: Point  # x_T
+    direction: Point  # v
+    gap: mpq  # γ
+
+    @property
+    def shifts(self) -> tuple[Point, Point, Point]:
+        """The base shifts of a reset: overshoot, go back to 0, and cancel those two."""
+        return self.direction, -(self.end + self.direction), self.end
+
+    @property
+    def radius(self) -> int:
+        """ρ, an integer above the norm of each shift, and of each translation of the run."""
+        return int(floor_sqrt((self.end + self.direction).squared_norm())) + 1
+
+    def lifted(self, resets: int, top: Any, height: Any) -> "Summary":
+        """After a lift that ends at the lift coordinate `top`, with the direction (v, height)."""
+        iterations = (resets + 1) * self.iterations + 2 * resets
+        return Summary(
+            iterations, self.end.extended(top), self.direction.extended(height), self.gap
+        )
+
+
+class Widget(Shown):
+    """Regions that work together under ICP_k."""
+
+    def __init__(self, name: str, k: int, regions: Iterable[Region]) -> None:
+        self.name, self.k, self.regions = name, k, tuple(regions)
+
+    def __repr__(self) -> str:
+        source = sum(len(region.source) for region in self.regions)
+        target = sum(len(region.target) for region in self.regions)
+        sizes = f"k = {self.k}, |A| = {source}, |B| = {target}"
+        return f"<{type(self).__name__} {self.name!r}: {sizes}>"
+
+
+class LinearShifter(Widget):
+    """Targets b_0 … b_n with gaps 1, 1/k, 1/k², …, and `walkers` points 2ℓ apart.
+
+    A walker takes one step in each iteration, if the other regions contribute a constant 1.
+    """
+
+    def __init__(self, n: int, k: int, walkers: int = 1, name: str = "Linear Shifter") -> None:
+        n, k, walkers = integer(n, "n", 1), integer(k, "k", 1), integer(walkers, "walkers", 1)
+        self.stops = list(accumulate((mpq(1, k) ** i for i in range(n + 1)), initial=mpq(0)))
+        self.length = self.stops[-1]  # ℓ = b_(n+1), how far one walk moves the translation
+        self.gap = self.stops[-1] - self.stops[-2]  # γ = k^(−n), the last step
+        source = [-2 * i * self.length for i in range(walkers)]
+        super().__init__(name, k, [Region(name, source, self.stops[:-1], role="shifter")])
+
+
+class Chain(Widget):
+    """Points that pass the targets c_0 = 0, c_1, …, where c_(j+1) − c_j = k·shifts[j].
+
+    Each link that a point has passed adds its shift to the translation. `fires_at` declares the
+    iteration at which each point reaches the last target.
+    """
+
+    def __init__(
+        self, shifts: Any, points: Any, k: int, name: str = "chain", fires_at: Iterable[int] = ()
+    ) -> None:
+        k, links = integer(k, "k", 1), PointSet(shifts, "shifts")
+        if not all(map(any, links)):
+            raise InputError(f"a shift of {name} is zero, so its two targets would coincide")
+        targets = list(
+            accumulate((link * k for link in links), initial=Point.zero(links.dimension))
+        )
+        triggers = [Trigger(i, 0, t) for i, t in enumerate(fires_at)]
+        super().__init__(name, k, [Region(name, points, targets[::-1], triggers, "chain")])
+
+
+class Ballast(Widget):
+    """One pair that always contributes `shift`, less what the widgets in `against` do at rest."""
+
+    def __init__(
+        self, shift: Any, k: int, against: Iterable[Widget | Region] = (), name: str = "ballast"
+    ) -> None:
+        k = integer(k, "k", 1)
+        pull = Point(shift) * k
+        for region in (region for widget in against for region in widget.regions):
+            pull -= region.target[region.path[0]] * len(region.source) - total(region.source)
+        super().__init__(name, k, [Region(name, [pull * 0], [pull], role="ballast")])
+
+
+class Redirector(Chain):
+    """Contributes v once the translation x has x·v ≥ y·v, and nothing before (Lemma 3.3)."""
+
+    def __init__(
+        self, v: Any, y: Any, k: int, name: str = "Redirector", fires_at: int | None = None
+    ) -> None:
+        self.v, self.y = Point(v), Point(y)
+        point = self.v * integer(k, "k", 1) / 2 - self.y
+        super().__init__([self.v], [point], k, name, () if fires_at is None else [fires_at])
+        self.regions += Ballast(self.v * 0, k, [self], f"{name} ballast").regions
+
+
+class ResetWidget(Widget):
+    """Three Redirectors, one dimension up, that send a finished run back to its start.
+
+    Widget `index` of a lift fires 3H·index higher. The height H defaults to 4ρ, which is enough.
+    With `tie_free`, each threshold is lowered so that no Redirector fires on a tie.
+    """
+
+    def __init__(
+        self,
+        inner: Summary,
+        k: int,
+        index: int = 0,
+        height: Any = None,
+        tie_free: bool = False,
+        name: str = "Reset Widget",
+    ) -> None:
+        if not isinstance(inner, Summary):
+            raise InputError(
+                "a Reset Widget needs the `summary` of the construction that it resets"
+            )
+        self.height = mpq(4 * inner.radius) if height is None else exact(height)
+        if self.height <= 0:
+            raise InputError("the height of a Reset Widget must be positive")
+        floor = 3 * self.height * integer(index, "index")
+        if tie_free:
+            floor -= inner.gap / (2 * self.height)
+        firing_points = inner.end, inner.end + inner.direction, inner.end * 0
+        self.redirectors: Sequence[Redirector] = [
+            Redirector(
+                shift.extended(self.height),
+                point.extended(floor + r * self.height),
+                k,
+                f"{name}, Redirector {r + 1}",
+            )
+            for r, (shift, point) in enumerate(zip(inner.shifts, firing_points, strict=True))
+        ]
+        regions = [region for redirector in self.redirectors for region in redirector.regions]
+        super().__init__(name, self.redirectors[0].k, regions)

@@ -1,0 +1,1 @@
+"""The last stage: tables, pictures and pages."""

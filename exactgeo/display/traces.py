@@ -1,0 +1,125 @@
+"""Steps of a construction as lines of text, CSV or LaTeX."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from gmpy2 import mpq
+
+from exactgeo.files.writing import csv_text
+from exactgeo.numbers import approximate, short, text
+from exactgeo.points import Point
+from exactgeo.runs.steps import IcpStep
+from exactgeo.workbench.moments import Moment
+
+SHOWN = 12  # moves listed for one step
+_TEX = {c: rf"\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "→": r"$\to$",
+    "…": r"\dots{}",
+}
+
+
+def step_lines(moment: Moment) -> Iterator[str]:
+    """One step in full: the state exactly, and then what the next pass does."""
+    yield f"after {text(moment.iteration)} iterations{moment.stage and ': '}{moment.stage}"
+    if moment.rounds:
+        yield f"round at each level, innermost first: {', '.join(map(text, moment.rounds))}"
+    if isinstance(moment.state, Point):
+        yield f"translation: {', '.join(map(text, moment.state))}"
+    else:
+        yield from (f"centre {j}: {', '.join(map(text, c))}" for j, c in enumerate(moment.state))
+    yield f"potential: {short(moment.potential)}"
+    if not moment.iteration:
+        yield "next: every point takes its first match"
+    for move in moment.moves[:SHOWN]:
+        yield (
+            f"next: point {move.point} of {move.region} goes {move.before} → {move.after}: "
+            f"{move.why} (margin {short(move.margin)})"
+        )
+    for region, number in islice(Counter(m.region for m in moment.moves[SHOWN:]).items(), SHOWN):
+        yield f"next: {number} more of {region}"
+    if len(moment.moves) > SHOWN:
+        yield f"{len(moment.moves):,} points move in all; --json lists each"
+    if moment.converged:
+        yield "this is a fixed point"
+
+
+def _bounded(words: Sequence[str], most: int | None) -> str:
+    return " ".join(words if most is None or len(words) <= most else [*words[:most], "…"])
+
+
+def _events(moment: Moment, most: int | None) -> list[str]:
+    changes = [f"{i}:{before}→{after}" for i, before, after in moment.step.changed]
+    ties = [f"{i}:{'='.join(map(str, candidates))}" for i, candidates in moment.ties]
+    return [_bounded(changes, most), _bounded(ties, most)]
+
+
+def _state(moment: Moment) -> list[tuple[str, Point]]:
+    """The translation, or the centres that are about to move, each with a label."""
+    step = moment.step
+    if isinstance(step, IcpStep):
+        return [("", step.translation)]
+    pairs = enumerate(zip(step.centers, step.next_centers, strict=True))
+    return [(f"c{j}=", now) for j, (now, then) in pairs if now != then]
+
+
+def _header(moment: Moment) -> list[str]:
+    state = "translation" if isinstance(moment.state, Point) else "centres about to move"
+    return ["t", state, "changes", "ties", "potential", "stage"]
+
+
+def text_table(moments: Iterable[Moment]) -> Iterator[str]:
+    remaining = iter(moments)
+    while block := list(islice(remaining, 200)):  # a long table streams, a page at a time
+        rows = [_header(block[0])]
+        for moment in block:
+            state = _bounded([f"{label}{point}" for label, point in _state(moment)], 2)
+            cells = *_events(moment, 4), short(moment.potential), moment.stage
+            rows.append([text(moment.iteration), state, *cells])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def csv_table(moments: Iterable[Moment]) -> Iterator[str]:
+    """Everything, exactly, with one column for each coordinate of the state."""
+    for number, moment in enumerate(moments):
+        state = moment.state
+        if isinstance(state, Point):
+            cells = {f"x{i}": x for i, x in enumerate(state)}
+        else:
+            cells = {f"c{j}_{i}": x for j, center in enumerate(state) for i, x in enumerate(center)}
+        if not number:
+            yield ",".join(["iteration", *cells, "changes", "ties", "potential", "stage"])
+        events = [words.replace("→", "->") for words in _events(moment, None)]
+        row = [moment.iteration, *cells.values(), *events, moment.potential, moment.stage]
+        yield csv_text([row]).rstrip("\n")  # type: ignore[list-item]
+
+
+def _tex_number(value: mpq) -> str:
+    if short(value) != text(value):
+        mantissa, _, power = approximate(value).partition("e")
+        return rf"\approx {mantissa}" + (rf"\cdot 10^{{{int(power)}}}" if power else "")
+    top, _, bottom = text(abs(value)).partition("/")
+    return "-" * (value < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+
+
+def _tex(words: str) -> str:
+    return "".join(_TEX.get(c, c) for c in words)
+
+
+def latex_table(moments: Iterable[Moment]) -> Iterator[str]:
+    yield r"\begin{tabular}{rlllrl}"
+    for number, moment in enumerate(moments):
+        if not number:
+            yield " & ".join(["$t$", *_header(moment)[1:]]) + r" \\ \hline"
+        points = [f"{label}$({', '.join(map(_tex_number, p))})$" for label, p in _state(moment)]
+        state = _bounded(points, 2).replace("…", _TEX["…"])
+        cells = *map(_tex, _events(moment, 4)), f"${_tex_number(moment.potential)}$"
+        yield " & ".join([text(moment.iteration), state, *cells, _tex(moment.stage)]) + r" \\"
+    yield r"\end{tabular}"
+
+
+FORMATS = {"text": text_table, "csv": csv_table, "latex": latex_table}

@@ -1,0 +1,1 @@
+"""A construction as users hold it: to run, to step through, to export and to certify."""
