@@ -1,5 +1,7 @@
 """Exact ICP and k-means, their worst-case inputs, and certificates for them."""
 
+from exactgeo.audit.divergence import audit_icp_run, audit_kmeans_run
+from exactgeo.audit.fixed_points import audit_icp, audit_kmeans
 from exactgeo.certificates import Certificate, NotCertified, certify
 from exactgeo.constructions.icp_chain import ResetChain
 from exactgeo.constructions.regions import Region, Trigger
@@ -19,6 +21,7 @@ from exactgeo.runs.algorithms import icp, icp_steps, kmeans, kmeans_steps
 from exactgeo.runs.seeding import choose_centers
 from exactgeo.sizes import limits
 from exactgeo.suite.registry import verify
+from exactgeo.sweep.smooth import certified_radius, smooth
 from exactgeo.workbench.construction import Construction, build
 
 __all__ = [
@@ -39,8 +42,13 @@ __all__ = [
     "ResetWidget",
     "Summary",
     "Trigger",
+    "audit_icp",
+    "audit_icp_run",
+    "audit_kmeans",
+    "audit_kmeans_run",
     "build",
     "centroid",
+    "certified_radius",
     "certify",
     "choose_centers",
     "icp",
@@ -49,5 +57,6 @@ __all__ = [
     "kmeans_steps",
     "limits",
     "read_points",
+    "smooth",
     "verify",
 ]

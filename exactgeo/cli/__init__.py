@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from exactgeo.cli import checking, constructions, runs
+from exactgeo.cli import audit, checking, constructions, runs, smooth
 from exactgeo.errors import InputError, LimitError
 from proofs_check.exits import exit_code
 
@@ -18,6 +18,8 @@ COMMANDS: list[click.Command] = [
     constructions.trace,
     runs.icp,
     runs.kmeans,
+    audit.audit,
+    smooth.smooth,
 ]
 
 cli = click.Group(

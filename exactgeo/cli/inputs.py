@@ -16,6 +16,7 @@ from exactgeo.files.reading import DECIMAL_MARKS, open_table
 from exactgeo.files.tables import Style, is_counting
 from exactgeo.points import Point
 from exactgeo.problems import IcpProblem, KMeansProblem, icp_problem, kmeans_problem
+from exactgeo.runs.seeding import choose_centers
 
 
 class Inputs:
@@ -90,8 +91,6 @@ class Inputs:
         masses = None if weights is None else self.column(weights, "weights", len(data))
         if init is not None:
             return kmeans_problem(data, self.centers(init), masses, ties)
-        from exactgeo import choose_centers
-
         drawn = choose_centers(data, clusters, seed or 0, seeding or "k-means++", masses)
         return kmeans_problem(data, drawn, masses, ties)
 
@@ -198,10 +197,9 @@ max_iter_option = click.option(
 
 # The keyword arguments of `Inputs.icp_problem` and of `Inputs.kmeans_problem`.
 icp_options = options(k_option, start_option, ties_option)
-kmeans_options = options(
+centers_options = options(
     init_option,
     click.option("--clusters", metavar="K", help="Draw K starting centres from the points."),
-    click.option("--seed", metavar="S", help="The seed for that draw [0]."),
     click.option(
         "--seeding",
         type=click.Choice(["k-means++", "uniform"], case_sensitive=False),
@@ -209,4 +207,7 @@ kmeans_options = options(
     ),
     weights_option,
     ties_option,
+)
+kmeans_options = options(
+    centers_options, click.option("--seed", metavar="S", help="The seed for --clusters [0].")
 )

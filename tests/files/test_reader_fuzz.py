@@ -6,13 +6,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from files import test_clouds as clouds
+from files.test_tables import REFUSED, SAVED
 
 import exactgeo as eg
 from exactgeo.files import cells
 from exactgeo.files.reading import table_of
 from exactgeo.files.tables import Style
-from files import test_clouds as clouds
-from files.test_tables import REFUSED, SAVED
 
 TEXTS = [*SAVED.values(), *(content for content, _ in REFUSED)]
 CLOUDS = [

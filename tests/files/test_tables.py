@@ -212,7 +212,9 @@ def test_written_points_read_back_with_no_option(width, data):
         assert eg.PointSet([map(Fraction, row.split(",")) for row in written.split()]) == points
 
 
-DECIMAL = st.from_regex(r"[+-]?([0-9]{1,21}\.?[0-9]{0,21}|\.[0-9]{1,3})([eE][+-]?[0-9]{1,3})?", fullmatch=True)  # fmt: skip
+DECIMAL = st.from_regex(
+    r"[+-]?([0-9]{1,21}\.?[0-9]{0,21}|\.[0-9]{1,3})([eE][+-]?[0-9]{1,3})?", fullmatch=True
+)
 WHOLE = st.sampled_from([255, 9999, 10**5, 10**18, 2**64]).flatmap(lambda n: st.integers(0, n))
 
 

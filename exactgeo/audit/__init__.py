@@ -1,0 +1,1 @@
+"""Exact judgement of what a floating-point tool returned."""

@@ -1,0 +1,239 @@
+"""Is a result from another tool really a fixed point?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import approximate, exact, short
+from exactgeo.points import Point, PointSet
+from exactgeo.problems import IcpProblem, Problem, icp_problem, kmeans_problem, point_weights
+from exactgeo.runs.driver import steps
+from exactgeo.runs.steps import IcpStep, Step, Tie
+
+
+class Offender(NamedTuple):
+    """A point that was `given` one candidate, where the exact rule picks `nearest`.
+
+    `margin` is its squared distance to the first less that to the second: 0 on a tie.
+    """
+
+    point: int
+    given: int
+    nearest: int
+    margin: mpq
+
+
+@dataclass(frozen=True, repr=False)
+class KMeansAudit:
+    """`centers` are the exact means of the `clusters`, which are the labels that occur."""
+
+    clusters: list[int]
+    centers: PointSet
+    offenders: list[Offender]
+    ties: Sequence[Tie]
+
+    @property
+    def fixed_point(self) -> bool:
+        return not self.offenders
+
+    def __bool__(self) -> bool:
+        return self.fixed_point
+
+    def __str__(self) -> str:
+        if self.offenders:
+            count = _points(len(self.offenders))
+            return f"No: at the exact means of these clusters, {count} would change cluster."
+        return f"Yes: these labels are a fixed point of k-means.{_tied(self.ties)}"
+
+    def __repr__(self) -> str:
+        return f"<Audit. {self}>"
+
+
+@dataclass(frozen=True, repr=False)
+class IcpAudit:
+    """`translation` is the exact one for the `matches`, and the `offenders` are found there."""
+
+    given: Point
+    translation: Point
+    matches: list[int]
+    tolerance: mpq
+    offenders: list[Offender]
+    ties: Sequence[Tie]
+
+    @property
+    def offset(self) -> mpq:
+        """The most by which a coordinate of the given translation is off."""
+        return max(map(abs, self.translation - self.given))
+
+    @property
+    def fixed_point(self) -> bool:
+        """Whether the given translation is within `tolerance` of an exact fixed point."""
+        return not self.offenders and self.offset <= self.tolerance
+
+    @property
+    def exact(self) -> bool:
+        return not self.offenders and not self.offset
+
+    def __bool__(self) -> bool:
+        return self.fixed_point
+
+    def __str__(self) -> str:
+        if self.exact:
+            return f"Yes: this translation is exactly a fixed point of ICP.{_tied(self.ties)}"
+        off = f"{approximate(self.offset, 3)} from {self.translation}"
+        tolerance = f"the tolerance of {approximate(self.tolerance, 3)}"
+        if self.offenders:
+            count = _points(len(self.offenders))
+            return f"No: its matches lead to {self.translation}, where {count} would change match."
+        if self.fixed_point:
+            return (
+                f"Yes, up to rounding: it is {off}, an exact fixed point of ICP with the same "
+                f"matches, and so within {tolerance}.{_tied(self.ties)}"
+            )
+        return f"No: it is {off}, the fixed point of its matches, and so past {tolerance}."
+
+    def __repr__(self) -> str:
+        return f"<Audit. {self}>"
+
+
+def _points(count: int) -> str:
+    return f"{count:,} point{'s' * (count != 1)}"
+
+
+def _tied(ties: Sequence[Tie]) -> str:
+    return f" It rests on how a tie falls for {_points(len(ties))}." if ties else ""
+
+
+def chosen(step: Step) -> list[int]:
+    return step.matches if isinstance(step, IcpStep) else step.labels
+
+
+def offender(step: Step, point: int, given: int) -> Offender:
+    if isinstance(step, IcpStep):
+        place, candidates = step.problem.source[point] + step.translation, step.problem.target
+    else:
+        place, candidates = step.problem.points[point], step.centers
+    nearest = chosen(step)[point]
+    far, near = (place.squared_distance(candidates[j]) for j in (given, nearest))
+    return Offender(point, given, nearest, far - near)
+
+
+def _one_pass(problem: Problem) -> Step:
+    return next(steps(problem, 0))
+
+
+def _offenders(step: Step, given: Sequence[int], ties_count: bool) -> list[Offender]:
+    pairs = enumerate(zip(given, chosen(step), strict=True))
+    found = (offender(step, i, old) for i, (old, new) in pairs if old != new)
+    return [one for one in found if one.margin or ties_count]
+
+
+def _indices(values: Any, name: str, count: int) -> list[int]:
+    column = PointSet(values, f"the list of {name}")
+    if column.dimension != 1 or len(column) != count:
+        raise InputError(f"there are {count} points but {len(column)} rows of {name}, one to a row")
+    from exactgeo.audit.matrices import numerators
+
+    tops, bottom = numerators(column)
+    numbers = [mpq(top, bottom) for top in tops[:, 0].tolist()]
+    for i, number in enumerate(numbers):
+        if number < 0 or number.denominator != 1:
+            raise InputError(f"{name} are whole numbers from 0, but point {i} has {short(number)}")
+    return list(map(int, numbers))
+
+
+def _means(points: PointSet, labels: Sequence[int], weights: Sequence[mpq] | None) -> PointSet:
+    import numpy as np
+
+    from exactgeo.audit.matrices import numerators
+
+    values, denominator = numerators(points)
+    wide = np.int64 if values.dtype != object and values.itemsize <= 4 else object
+    masses = np.array(weights, object) if weights else None
+    means = []
+    for members in np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1]):
+        if masses is None:
+            total, mass = values[members].sum(axis=0, dtype=wide), len(members)
+        else:
+            total, mass = masses[members] @ values[members].astype(object), masses[members].sum()
+        means.append(Point(total.tolist()) / (mass * denominator))
+    return PointSet(means)
+
+
+def audit_kmeans(
+    points: Any, labels: Any, weights: Any = None, ties: str | None = None
+) -> KMeansAudit:
+    """Whether every point is nearest to the exact mean of its own cluster.
+
+    A tied point may stay where it is, unless `ties` names the rule that it has to follow.
+    """
+    data = PointSet(points)
+    names = _indices(labels, "labels", len(data))
+    clusters = sorted(set(names))
+    position = {name: j for j, name in enumerate(clusters)}
+    given = [position[name] for name in names]
+    masses = point_weights(weights, len(data))
+    centers = _means(data, given, masses)
+    step = _one_pass(kmeans_problem(data, centers, None, ties or "first"))
+    offenders = [
+        one._replace(given=clusters[one.given], nearest=clusters[one.nearest])
+        for one in _offenders(step, given, ties is not None)
+    ]
+    tied = [Tie(tie.point, tuple(clusters[j] for j in tie.candidates)) for tie in step.ties]
+    return KMeansAudit(clusters, centers, offenders, tied)
+
+
+def audit_icp(
+    source: Any,
+    target: Any,
+    translation: Any,
+    k: Any = None,
+    ties: str | None = None,
+    matches: Any = None,
+    tolerance: Any = None,
+) -> IcpAudit:
+    """Whether a translation is a fixed point of ICP_k, or one that was rounded.
+
+    Its matches are the exact nearest targets, unless the tool's own are given. With no rule for
+    `ties`, both are tried. The default `tolerance` allows for float64 rounding and no more.
+    """
+    problem = icp_problem(source, target, k, None, ties or "first")
+    given = Point(translation)
+    if len(given) != len(problem.start):
+        raise InputError(f"the translation needs {len(problem.start)} numbers, not {len(given)}")
+    problem = replace(problem, start=given)
+    allowed = None if tolerance is None else exact(tolerance)
+    if allowed is not None and allowed < 0:
+        raise InputError("the tolerance cannot be negative")
+    if matches is not None:
+        pairs = _indices(matches, "matches", len(problem.source))
+        if max(pairs) >= len(problem.target):
+            raise InputError(f"there is no target {short(max(pairs))}: they are numbered from 0")
+        return _judge(problem, pairs, allowed, ties is not None)
+    step = _one_pass(problem)
+    audit = _judge(problem, chosen(step), allowed, ties is not None)
+    if not audit and step.ties and ties is None:
+        other = chosen(_one_pass(replace(problem, ties="last")))
+        return _judge(problem, other, allowed, False) or audit
+    return audit
+
+
+def _judge(problem: IcpProblem, matches: list[int], allowed: mpq | None, rule: bool) -> IcpAudit:
+    from exactgeo.audit.matrices import numerators
+
+    (moving, below), (fixed, under) = numerators(problem.source), numerators(problem.target)
+    sets = (moving.astype(object), below), (fixed[matches].astype(object), under)
+    sums = [Point(values.sum(axis=0).tolist()) / scale for values, scale in sets]
+    translation = (sums[1] - sums[0]) / problem.k
+    if allowed is None:
+        ends = [Point(end(axis=0).tolist()) / scale for v, scale in sets for end in (v.min, v.max)]
+        size = max(abs(x) for end in ends for x in end)
+        extent = max(max(axis) - min(axis) for axis in zip(*ends, strict=True))
+        # Far from the origin, rounding alone could otherwise excuse a shift that matters.
+        allowed = min(size / 2**46, extent / 2**20)
+    step = _one_pass(replace(problem, start=translation))
+    offenders = _offenders(step, matches, rule)
+    return IcpAudit(problem.start, translation, matches, allowed, offenders, step.ties)

@@ -1,0 +1,49 @@
+"""Both algorithms as plain float64 code has them. Nothing exact depends on this."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from exactgeo.arrays import Array
+from exactgeo.audit.matrices import FloatSearch, floats
+from exactgeo.errors import InputError
+from exactgeo.points import PointSet
+from exactgeo.problems import IcpProblem, KMeansProblem, Problem
+
+
+def assignments(problem: Problem) -> Iterator[list[int]]:
+    """The matches or labels of each pass, without end."""
+    return _icp(problem) if isinstance(problem, IcpProblem) else _kmeans(problem)
+
+
+def _rounded(points: object) -> Array:
+    values = floats(PointSet(points))
+    if values is None:
+        raise InputError("a float64 run cannot start: the input has a number beyond 1.8e308")
+    return values
+
+
+def _icp(problem: IcpProblem) -> Iterator[list[int]]:
+    source, target = _rounded(problem.source), _rounded(problem.target)
+    x, k = _rounded([problem.start]), _rounded([problem.k])
+    order = np.arange(len(target))[:: 1 if problem.ties == "first" else -1]
+    search = FloatSearch(target[order])
+    while True:
+        with np.errstate(all="ignore"):
+            matches = order[search.nearest(source + x)[0]]
+            x = (target[matches] - source).sum(axis=0) / k
+        yield matches.tolist()
+
+
+def _kmeans(problem: KMeansProblem) -> Iterator[list[int]]:
+    points, centers = _rounded(problem.points), _rounded(problem.centers)
+    weights = np.ones((len(points), 1)) if problem.weights is None else _rounded(problem.weights)
+    order = np.arange(len(centers))[:: 1 if problem.ties == "first" else -1]
+    while True:
+        with np.errstate(all="ignore"):
+            labels = order[FloatSearch(centers[order]).nearest(points)[0]]
+            for j in np.unique(labels):
+                members = labels == j
+                masses = weights[members]
+                centers[j] = (points[members] * masses).sum(axis=0) / masses.sum()
+        yield labels.tolist()

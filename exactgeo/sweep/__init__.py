@@ -1,0 +1,1 @@
+"""Exact runs under Gaussian noise, over a range of σ and many trials."""
