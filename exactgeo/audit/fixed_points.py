@@ -1,6 +1,6 @@
 """Is a result from another tool really a fixed point?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -122,7 +122,8 @@ def offender(step: Step, point: int, given: int) -> Offender:
 
 
 def _one_pass(problem: Problem) -> Step:
-    return next(steps(problem, 0))
+    passes: Iterator[Step] = steps(problem, 0)
+    return next(passes)
 
 
 def _offenders(step: Step, given: Sequence[int], ties_count: bool) -> list[Offender]:

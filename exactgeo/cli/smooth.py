@@ -1,13 +1,14 @@
 """`exactgeo smooth`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 from gmpy2 import mpq, mpz
 
-from exactgeo.cli.common import json_option, limit_options, options, print_json
+from exactgeo.cli.common import F, json_option, limit_options, options, print_json
 from exactgeo.cli.families import family_options
 from exactgeo.cli.inputs import Inputs, centers_options, icp_options, input_options, max_iter_option
 from exactgeo.constructions.registry import FAMILIES, accepted
@@ -26,7 +27,7 @@ def smooth() -> None:
     """
 
 
-def _sweep_options(seed: str) -> Any:
+def _sweep_options(seed: str) -> Callable[[F], F]:
     return options(
         click.option(
             "--sigma",

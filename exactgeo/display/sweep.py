@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from gmpy2 import mpq
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -25,7 +26,7 @@ def sweep_figure(sweeps: Mapping[str, Sweep]) -> Figure:
     """One panel for each sweep, under its title."""
     figure = Figure(figsize=(1.6 + 4.4 * len(sweeps), 4.4), layout="constrained")
     panels = figure.subplots(1, len(sweeps), squeeze=False)[0]
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes, (title, sweep) in zip(panels, sweeps.items(), strict=True):
         _draw(axes, sweep)
         axes.set_title(title, parse_math=False, fontsize=11, wrap=True)
@@ -34,7 +35,7 @@ def sweep_figure(sweeps: Mapping[str, Sweep]) -> Figure:
     panels[0].set_ylabel("iterations")
     columns = 3 * len(sweeps)
     figure.legend(
-        entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False
+        entries.values(), list(entries), loc="outside lower center", ncols=columns, frameon=False
     )
     return figure
 

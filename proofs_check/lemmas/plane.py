@@ -1,0 +1,90 @@
+"""The algebra behind the plane rule, for every number of gadgets."""
+
+from proofs_check.kernel import automaton
+from proofs_check.lemmas.prover import Expr, Lemma
+
+
+def follows_automaton() -> Lemma:
+    lemma = Lemma("automaton", "The kernel's cases are all that arise. This is a finite check.")
+    windows = [
+        (lowest, *triple)
+        for lowest, lower in automaton.PAIRS
+        for triple in automaton.TRIPLES
+        if triple[0] == lower
+    ]
+    step = automaton.next_state
+    escapes = sum(not automaton.admissible(step(*w[:3]), step(*w[1:])) for w in windows)
+    lemma.equal(f"of {len(windows)} rows of four gadgets, those that leave the cases", escapes)
+    lemma.equal("the first pass stays within the cases", int(not automaton.admissible(0, 0)))
+    faulty = sum(
+        sorted(lent + a + e) != sorted(automaton.NAMES) or not a or not e
+        for lent, a, e in automaton.CLUSTERS
+    )
+    lemma.equal("states that lose a point or leave a centre empty", faulty)
+    x, c, scale = lemma.reals("x c scale")
+    lemma.equal(
+        "comparisons scale with the gadget", (scale * x - scale * c) ** 2, scale**2 * (x - c) ** 2
+    )
+    lemma.argued("the induction over passes by which the run follows the automaton")
+    return lemma
+
+
+def far_centers() -> Lemma:
+    lemma = Lemma(
+        "far centres", "No centre of a higher gadget, or one far below, is within √Δ of X."
+    )
+    ratio, scale = lemma.at_least("rho", 1), lemma.at_least("further", 1)
+    x, reach, least = (lemma.at_least(name, 0) for name in ("x", "root_Delta", "least"))
+    margin = automaton.higher_margin(ratio, least**2, x**2, reach**2)
+    lead = (ratio * least) ** 2 - (x + reach) ** 2
+    lemma.equal("a positive margin puts ρ‖c‖ beyond ‖X‖ + √Δ", lead, margin + (x - reach) ** 2)
+    lemma.no_less(
+        "and higher levels further still", scale * ratio * lemma.at_least("c", least), ratio * least
+    )
+    most, shrink = lemma.at_least("most", 0), scale * ratio**2
+    distance = x**2 - 2 * lemma.at_most("dot", most) / shrink + least**2 / shrink**2
+    margin = automaton.lower_margin(ratio, most, x**2, reach**2)
+    lemma.no_less(
+        "two or more levels down, ‖X − c‖² − Δ is at least the margin", distance - reach**2, margin
+    )
+    return lemma
+
+
+def mirror() -> Lemma:
+    lemma = Lemma("mirror", "If X·c > 0 and ‖X‖² > Δ, no image of a centre is within √Δ of X.")
+    reach, scale = lemma.at_least("Delta", 0), lemma.above("scale", 0)
+    square, dot, norm = lemma.above("XX", reach), lemma.above("dot", 0), lemma.at_least("cc", 0)
+    lemma.greater("at any level", square + 2 * scale * dot + scale**2 * norm, reach)
+    return lemma
+
+
+def plane_count() -> Lemma:
+    lemma = Lemma(
+        "plane count",
+        "Gadget i, with P = 2^i, first ends its second call at 4P + 2i − 4. "
+        "Among m gadgets, with M = 2^m, it last does so at 8M − 4P + 2i − 4.",
+    )
+    i, power, top = lemma.reals("i P M")
+
+    def first(i: Expr, power: Expr) -> Expr:
+        return 4 * power + 2 * i - 4
+
+    def last(i: Expr, power: Expr) -> Expr:
+        return 8 * top - 4 * power + 2 * i - 4
+
+    lemma.equal("gadget 1 goes from state 0, at pass 1, to state 5", first(1, 2), 1 + 5)
+    lemma.equal(
+        "the next waits a period and two passes",
+        first(i + 1, 2 * power),
+        first(i, power) + 4 * power + 2,
+    )
+    lemma.equal("nothing wakes gadget m", last(i, top), first(i, top))
+    lemma.equal(
+        "the last day of the gadget below", last(i, power), last(i + 1, 2 * power) + 4 * power - 2
+    )
+    lemma.equal("one more pass puts gadget 1 to sleep", last(1, 2) + 1, automaton.plane_count(top))
+    lemma.argued("the induction over gadgets that counts the automaton's steps")
+    return lemma
+
+
+PLANE_RULE = follows_automaton, far_centers, mirror, plane_count
