@@ -78,13 +78,35 @@ def point_weights(weights: Any, count: int) -> Sequence[mpq] | None:
     """One positive weight for each of `count` points."""
     if weights is None:
         return None
-    column = PointSet(weights, "the list of weights")
+    column = weight_column(weights)
     if column.dimension != 1:
         raise InputError(f"weights need one column, not {column.dimension}")
     if len(column) != count:
         raise InputError(f"there are {count} points but {len(column)} weights")
-    masses = tuple(row[0] for row in column)
-    for index, mass in enumerate(masses):
-        if mass <= 0:
-            raise InputError(f"weights must be positive, but weight {index} is {short(mass)}")
+    masses = tuple(row[0] for row in column) if column.block is None else _Weights(column)
+    if column.block is None or column.block.values.min() <= 0:
+        for index, mass in enumerate(masses):
+            if mass <= 0:
+                raise InputError(f"weights must be positive, but weight {index} is {short(mass)}")
     return masses
+
+
+@dataclass(frozen=True)
+class _Weights(Sequence[mpq]):
+    """Weights that stay in their array."""
+
+    column: PointSet
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self.column[index]
+        return tuple(row[0] for row in found) if isinstance(index, slice) else found[0]
+
+
+def weight_column(weights: Any) -> PointSet:
+    """Weights as points on the line."""
+    if isinstance(weights, _Weights):
+        return weights.column
+    return PointSet(weights, "the list of weights")

@@ -1,12 +1,12 @@
 """Running a problem, whole or one pass at a time."""
 
+import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, overload
 
 from exactgeo.numbers import integer
 from exactgeo.problems import IcpProblem, KMeansProblem, Problem
-from exactgeo.runs import brute
 from exactgeo.runs.results import IcpResult, KMeansResult, Result
 from exactgeo.runs.steps import IcpStep, KMeansStep, Step
 
@@ -19,12 +19,12 @@ def steps(problem: IcpProblem, max_iter: Any = None, first: int = 0) -> Iterator
 def steps(problem: KMeansProblem, max_iter: Any = None, first: int = 0) -> Iterator[KMeansStep]: ...
 def steps(problem: Problem, max_iter: Any = None, first: int = 0) -> Iterator[Step]:
     """Passes 0 … T, lazily, numbered from `first`. The last one confirms the fixed point."""
-    from dataclasses import replace
+    from exactgeo.runs import fast  # loads NumPy
 
-    stop = None if max_iter is None else integer(max_iter, "max_iter") + 1
-    icp = isinstance(problem, IcpProblem)
-    passes = islice(brute.icp_steps(problem) if icp else brute.kmeans_steps(problem), stop)
-    return (replace(step, iteration=step.iteration + first) for step in passes)
+    stop = None if max_iter is None else min(integer(max_iter, "max_iter") + 1, sys.maxsize)
+    if isinstance(problem, IcpProblem):
+        return islice(fast.icp_steps(problem, first), stop)
+    return islice(fast.kmeans_steps(problem, first), stop)
 
 
 @overload
@@ -34,7 +34,7 @@ def run(problem: KMeansProblem, max_iter: Any = None, tick: Tick = None) -> KMea
 def run(problem: Problem, max_iter: Any = None, tick: Tick = None) -> Result:
     tie_count, empty = 0, set()
     for step in steps(problem, max_iter):
-        tie_count += len(step.ties)
+        tie_count += step.tie_count
         if isinstance(step, KMeansStep):
             empty.update(step.empty_clusters)
         if tick:

@@ -41,6 +41,10 @@ class IcpStep(Shown):
     ties: Sequence[Tie]
 
     @property
+    def tie_count(self) -> int:
+        return len(self.ties)
+
+    @property
     def converged(self) -> bool:
         return self.translation == self.next_translation
 
@@ -72,6 +76,10 @@ class KMeansStep(Shown):
     labels: list[int]
     changed: Sequence[Change]
     ties: Sequence[Tie]
+
+    @property
+    def tie_count(self) -> int:
+        return len(self.ties)
 
     @property
     def converged(self) -> bool:

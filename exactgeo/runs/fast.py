@@ -1,0 +1,167 @@
+"""The passes of `brute`, made by updating only what changed. Steps fill themselves in when read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import fields
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from exactgeo.arrays import Array
+from exactgeo.numbers import summed
+from exactgeo.points import PointSet
+from exactgeo.problems import IcpProblem, KMeansProblem, weight_column
+from exactgeo.runs.search import Nearest, Pass
+from exactgeo.runs.sites import Centers, Targets
+from exactgeo.runs.steps import Change, IcpStep, KMeansStep, Tie
+from exactgeo.runs.tables import Masses, Table, inner
+
+_NONE = np.empty(0, np.intp)
+
+
+class _Lazy:
+    """The parts of a step that come from the search. Nothing that it holds is changed later."""
+
+    _pass: Pass
+
+    def __init__(self, **known: Any) -> None:
+        self.__dict__.update(known)
+
+    def __eq__(self, other: object) -> bool:
+        """Equal to the step of brute force too, which is of another class."""
+        names = [field.name for field in fields(self)]  # type: ignore[arg-type]
+        return all(getattr(self, name) == getattr(other, name, None) for name in names)
+
+    @cached_property
+    def changed(self) -> list[Change]:
+        found, before = self._pass.found, self._pass.before
+        moves = zip(found.points.tolist(), before.tolist(), found.labels.tolist(), strict=True)
+        return sorted(Change(*move) for move in moves if move[1] >= 0)
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        candidates = defaultdict(list)
+        for points, sites in self._pass.found.ties:
+            for point, site in zip(points.tolist(), sites.tolist(), strict=True):
+                candidates[point].append(site)
+        return [Tie(point, tuple(sorted(sites))) for point, sites in sorted(candidates.items())]
+
+    @property
+    def tie_count(self) -> int:
+        return self._pass.found.tie_count
+
+
+class _IcpStep(_Lazy, IcpStep):
+    _sites: Targets
+
+    @cached_property
+    def matches(self) -> list[int]:
+        return self._pass.labels.tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def potential(self) -> mpq:
+        """Σ ‖a − b‖² + 2x · Σ (a − b) + |A|‖x‖², where Σ (b − a) is k times the next x."""
+        source, target, x = self._sites
+        matched = target.take(self._pass.labels)
+        squares = inner(source, source) + inner(matched, matched) - 2 * inner(source, matched)
+        return squares + x.dot(x * source.count - self.next_translation * (2 * self.problem.k))
+
+
+class _KMeansStep(_Lazy, KMeansStep):
+    _masses: Masses
+    _sums: Array
+    _sites: Centers
+    _next: Centers
+
+    @cached_property
+    def labels(self) -> list[int]:
+        return self._pass.labels.tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def centers(self) -> PointSet:
+        return PointSet([self._sites.point(j) for j in range(self._sites.size)])
+
+    @cached_property
+    def next_centers(self) -> PointSet:
+        moved = set(self._next.moved)
+        return PointSet(
+            [self._next.point(j) if j in moved else c for j, c in enumerate(self.centers)]
+        )
+
+    @cached_property
+    def converged(self) -> bool:
+        return all(self._sites.same(self._next, j) for j in self._next.moved)
+
+    @cached_property
+    def empty_clusters(self) -> list[int]:
+        return [j for j, weight in enumerate(self._sums[:, -1].tolist()) if not weight]
+
+    @cached_property
+    def inertia(self) -> mpq:
+        """Σ w‖p‖², and for each cluster W‖c‖² − 2c · Σ wp."""
+        sums, centers = self._sums.astype(object), self._sites.rows.astype(object)
+        tops, q = centers[:, :-1], centers[:, -1:]
+        terms = (tops * (sums[:, -1:] * tops - 2 * q * sums[:, :-1])).sum(axis=1)
+        rest = summed([mpq(term, each**2) for term, each in zip(terms, q[:, 0], strict=True)])
+        points, weights = self._masses.points, self._masses.weights
+        scale = points.denominator**2 * (weights.denominator if weights else 1)
+        return self._masses.squared_norms + rest / scale  # type: ignore[no-any-return]
+
+
+def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
+    source, target, k = Table(problem.source), Table(problem.target), problem.k
+    sites = Targets(source, target, problem.start)
+    nearest = Nearest(sites, problem.ties, lambda: k)
+    x = -source.point(source.total(np.arange(source.count), _NONE), k)
+    for t in count(first):
+        now = nearest.update(sites)
+        x += target.point(target.total(now.found.labels, now.before if t > first else _NONE), k)
+        step = _IcpStep(
+            problem=problem,
+            iteration=t,
+            translation=sites.x,
+            next_translation=x,
+            _pass=now,
+            _sites=sites,
+        )
+        yield step
+        if step.converged:
+            return
+        sites = Targets(source, target, x)
+
+
+def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]:
+    points = Table(problem.points)
+    weights = None if problem.weights is None else Table(weight_column(problem.weights))
+    masses = Masses(points, weights, len(problem.centers))
+    sites, sums = Centers.of(problem.centers, points, weights), masses.nothing()
+    nearest = Nearest(sites, problem.ties, masses.weight)
+    for t in count(first):
+        now = nearest.update(sites)
+        rows = sums = masses.moved(sums, now.found.points, now.before, now.found.labels)
+        if not all(sums[:, -1].tolist()):
+            rows = np.where(sums[:, -1:] == 0, sites.rows, sums)
+        following = Centers(points, rows, _touched(now, sites.size), sites.integral)
+        step = _KMeansStep(
+            problem=problem,
+            iteration=t,
+            _pass=now,
+            _masses=masses,
+            _sums=sums,
+            _sites=sites,
+            _next=following,
+        )
+        yield step
+        if step.converged:
+            return
+        sites = following
+
+
+def _touched(now: Pass, clusters: int) -> list[int]:
+    """The clusters that gain or lose a point."""
+    touched = np.zeros(clusters + 1, bool)
+    touched[now.before] = touched[now.found.labels] = True
+    return touched[:-1].nonzero()[0].tolist()  # type: ignore[no-any-return]

@@ -1,0 +1,61 @@
+"""The nearest site of every point, pass after pass, by whichever exact search is the cheaper."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactgeo.arrays import Array
+from exactgeo.problems import TieRule
+from exactgeo.runs.filter.search import FilteredSearch
+from exactgeo.runs.kinetic import CellSearch, ColumnSearch
+from exactgeo.runs.sites import Found, Search, Sites, Targets
+
+_START = 400  # about the microseconds that it takes to set up either search
+_MOST_PAIRS = 1 << 22  # a kinetic search may hold an object for each point and site
+
+
+class Pass(NamedTuple):
+    """`before` holds the former labels of `found.points`, which are −1 in the first pass."""
+
+    labels: Array
+    before: Array
+    found: Found
+
+
+class Nearest:
+    """Starts with the filter, and goes over to a kinetic search once that would have paid off.
+
+    `divisor` gives the greatest number by which a later pass divides a sum of points.
+    """
+
+    def __init__(self, sites: Sites, ties: TieRule, divisor: Callable[[], Any]) -> None:
+        self.last, self.divisor = ties == "last", divisor
+        self.kinetic: Any = CellSearch if isinstance(sites, Targets) else ColumnSearch
+        count = sites.points.count
+        self.labels = np.full(count, -1)
+        possible = sites.integral and count * sites.size <= _MOST_PAIRS
+        self.price = self.kinetic.cost(sites, count + sites.size) if possible else np.inf
+        self.regret = 0.0
+        self.search: Search
+        if self.price < _START:
+            self._go_over(sites)
+        else:
+            self.search = FilteredSearch(sites, self.last)
+
+    def _go_over(self, sites: Sites) -> None:
+        self.search = self.kinetic(sites, self.labels, self.last, self.divisor())
+        self.regret = 0.0
+
+    def update(self, sites: Sites) -> Pass:
+        if self.regret > self.price + _START:
+            self._go_over(sites)
+        found = self.search.update(sites)
+        if isinstance(self.search, FilteredSearch):
+            saving = self.search.cost - self.kinetic.cost(
+                sites, len(found.points) + found.tie_count
+            )
+            self.regret = max(0.0, self.regret + saving)
+        before, self.labels = self.labels[found.points], self.labels.copy()
+        self.labels[found.points] = found.labels
+        return Pass(self.labels, before, found)

@@ -1,0 +1,116 @@
+"""The one interface to nearest-neighbour search: points stand still, and sites move past them.
+
+For k-means the sites are the centres. For ICP they are the targets, less the translation.
+Positions are in the units of the points' numerators.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from gmpy2 import lcm, mpq, mpz
+
+from exactgeo.arrays import Array, narrowed
+from exactgeo.points import Point, PointSet
+from exactgeo.runs.tables import Table, largest
+
+_quotients = np.frompyfunc(mpq, 2, 1)
+
+
+def _squared_gaps(*terms: tuple[Array, Any]) -> Array:
+    """‖Σ rows · factor‖² for each row, in int64 if that cannot overflow."""
+    kind: type = object
+    if all(rows.dtype != object and np.asarray(f).dtype != object for rows, f in terms):
+        reach = sum((largest(rows) + 1) * largest(factor) for rows, factor in terms)
+        kind = np.int64 if reach**2 * terms[0][0].shape[-1] < 2**63 else object
+    gaps: Any = sum(rows.astype(kind) * np.asarray(factor).astype(kind) for rows, factor in terms)
+    return np.einsum("ij,ij->i", gaps, gaps)  # type: ignore[no-any-return]
+
+
+def _whole(numbers: Sequence[Any]) -> Array:
+    return narrowed(np.fromiter(numbers, object))
+
+
+class Targets(NamedTuple):
+    """The targets of ICP, as the source sees them at the translation x."""
+
+    points: Table
+    table: Table
+    x: Point
+
+    @property
+    def size(self) -> int:
+        return self.table.count
+
+    @property
+    def integral(self) -> bool:
+        return self.points.integral and self.table.integral
+
+    def distances(self, points: Array, sites: Array) -> Array:
+        """Exact squared distances of these pairs, times one positive number."""
+        units = [self.points.denominator, -self.table.denominator]
+        common = lcm(*units, *(x.denominator for x in self.x))
+        return _squared_gaps(
+            (self.points.numerators(points), _whole([common // units[0]])),
+            (self.table.numerators(sites), _whole([common // units[1]])),
+            (_whole([mpz(x * common) for x in self.x]), 1),
+        )
+
+
+class Centers(NamedTuple):
+    """Centre j is `rows[j, :-1] / rows[j, -1]`. Only those in `moved` can differ from last pass."""
+
+    points: Table
+    rows: Array
+    moved: list[int]
+    integral: bool
+
+    @classmethod
+    def of(cls, centers: PointSet, points: Table, weights: Table | None) -> "Centers":
+        table = Table(centers)
+        ratio = mpq(points.denominator, table.denominator)
+        rows = np.full((table.count, table.dimension + 1), ratio.denominator, object)
+        rows[:, :-1] = table.objects(table.values) * ratio.numerator
+        integral = all(each.integral for each in (points, weights, table) if each)
+        if integral and points.machine and points.width + mpz(largest(rows)).bit_length() < 62:
+            rows = rows.astype(np.int64)
+        return cls(points, rows, list(range(table.count)), integral)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    def point(self, j: int) -> Point:
+        return self.points.point(self.rows[j, :-1], self.rows[j, -1:].item())
+
+    def same(self, other: "Centers", j: int) -> bool:
+        (*a, p), (*b, q) = self.rows[j].tolist(), other.rows[j].tolist()
+        return all(x * q == y * p for x, y in zip(a, b, strict=True))
+
+    def distances(self, points: Array, sites: Array) -> Array:
+        """Exact squared distances of these pairs, times one positive number."""
+        rows = self.rows[sites]
+        sums, weights = rows[:, :-1], rows[:, -1:]
+        gaps = _squared_gaps((self.points.numerators(points), weights), (sums, -1))
+        if (weights == weights[0]).all():
+            return gaps
+        return _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)  # type: ignore[no-any-return]
+
+
+Sites = Targets | Centers
+Pairs = tuple[Array, Array]  # points, each as often as it has sites, and those sites
+
+
+class Found(NamedTuple):
+    """The points whose nearest site is new, those sites, and all ties that hold now."""
+
+    points: Array
+    labels: Array
+    ties: list[Pairs]
+    tie_count: int
+
+
+class Search(Protocol):
+    """Keeps each point's nearest site, exactly, from one pass to the next."""
+
+    def update(self, sites: Any) -> Found: ...
