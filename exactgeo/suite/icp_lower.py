@@ -31,7 +31,7 @@ def theorem_1_1(found: Evidence) -> None:
 @statement(
     "Lemma 2.1",
     "proved",
-    "The cost about x is the cost about the mean plus |S|·‖mean − x‖², for every size and dimension.",
+    "The cost about x is the cost about the mean plus |S|·‖mean − x‖², in every dimension.",
 )
 def lemma_2_1(found: Evidence) -> None:
     found.prove(paper.mean)
@@ -155,7 +155,7 @@ def remark_3_4(found: Evidence) -> None:
 @statement(
     "Theorem 3.4",
     "corrected",
-    "(n + 1)² iterations on the line, proved for all n and k. The statement stands, but the printed "
+    "(n + 1)² iterations on the line, proved for all n and k. The statement stands, but its "
     "construction needs b_2 to win every tie: under the other rule it stops after n + 1. With its "
     "thresholds lowered (--tie-free) it works under both.",
 )
