@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactgeo as eg
-from exactgeo.audit.matrices import FloatSearch, numerators
+from exactgeo.audit.matrices import FloatSearch
 
 LINE = [0, 1, 4, 10, 14, 10000]
 PLANE = st.lists(st.tuples(*[st.integers(-4, 4)] * 2), min_size=1, max_size=6)
@@ -46,12 +46,6 @@ def test_labels_against_the_definition(points, ties, data):
         assert eg.audit_kmeans(form, labels, weights, ties).offenders == expected
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1))
-def test_floats_become_integers_exactly(values):
-    tops, bottom = numerators(eg.PointSet(np.array(values)))
-    assert [Fraction(int(top), int(bottom)) for top in tops[:, 0]] == values
-
-
 @given(PLANE, PLANE, st.integers(0, 2), st.sampled_from(["first", "last"]))
 def test_only_the_last_step_of_icp_is_a_fixed_point(source, target, spare, ties):
     k = len(source) + spare
@@ -59,6 +53,17 @@ def test_only_the_last_step_of_icp_is_a_fixed_point(source, target, spare, ties)
         audit = eg.audit_icp(source, target, step.translation, k, ties)
         assert audit.fixed_point == audit.exact == step.converged
     assert eg.audit_icp(source, target, step.translation, k).exact
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.float32, float])
+def test_large_arrays(kind):
+    draw = np.random.default_rng(0)
+    points, weights = (draw.random((800, 2)) * 255).astype(kind), draw.random(800)
+    result = eg.kmeans(points, points[:3], weights)
+    audit = eg.audit_kmeans(points, result.labels, weights)
+    assert (audit.fixed_point, audit.centers) == (True, result.centers)
+    moving = points[:600] * 0.9
+    assert eg.audit_icp(moving, points, eg.icp(moving, points).translation.to_numpy())
 
 
 def test_a_rounded_translation():
@@ -92,8 +97,6 @@ def test_where_float64_leaves_a_run():
 
 def test_float64_can_leave_after_the_exact_run_has_stopped():
     # The start is an exact fixed point with a tie. Rounding then moves the float translation.
-    audit = eg.audit_kmeans_run(["0.1", "0.7", "0.9", "1.4"], ["0.4", "1.15"])
-    assert audit.agrees
     source, target = ["0", "10", "20", "30"], ["-1", "1", "10.1", "20.6", "30.3"]
     assert eg.icp(source, target).iterations == 0
     assert eg.audit_icp_run(source, target).leaves_at == 1

@@ -136,32 +136,11 @@ def _indices(values: Any, name: str, count: int) -> list[int]:
     column = PointSet(values, f"the list of {name}")
     if column.dimension != 1 or len(column) != count:
         raise InputError(f"there are {count} points but {len(column)} rows of {name}, one to a row")
-    from exactgeo.audit.matrices import numerators
-
-    tops, bottom = numerators(column)
-    numbers = [mpq(top, bottom) for top in tops[:, 0].tolist()]
+    numbers = [row[0] for row in column]
     for i, number in enumerate(numbers):
         if number < 0 or number.denominator != 1:
             raise InputError(f"{name} are whole numbers from 0, but point {i} has {short(number)}")
     return list(map(int, numbers))
-
-
-def _means(points: PointSet, labels: Sequence[int], weights: Sequence[mpq] | None) -> PointSet:
-    import numpy as np
-
-    from exactgeo.audit.matrices import numerators
-
-    values, denominator = numerators(points)
-    wide = np.int64 if values.dtype != object and values.itemsize <= 4 else object
-    masses = np.array(weights, object) if weights else None
-    means = []
-    for members in np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1]):
-        if masses is None:
-            total, mass = values[members].sum(axis=0, dtype=wide), len(members)
-        else:
-            total, mass = masses[members] @ values[members].astype(object), masses[members].sum()
-        means.append(Point(total.tolist()) / (mass * denominator))
-    return PointSet(means)
 
 
 def audit_kmeans(
@@ -171,13 +150,15 @@ def audit_kmeans(
 
     A tied point may stay where it is, unless `ties` names the rule that it has to follow.
     """
+    from exactgeo.audit.matrices import means
+
     data = PointSet(points)
     names = _indices(labels, "labels", len(data))
     clusters = sorted(set(names))
     position = {name: j for j, name in enumerate(clusters)}
     given = [position[name] for name in names]
     masses = point_weights(weights, len(data))
-    centers = _means(data, given, masses)
+    centers = means(data, given, masses)
     step = _one_pass(kmeans_problem(data, centers, None, ties or "first"))
     offenders = [
         one._replace(given=clusters[one.given], nearest=clusters[one.nearest])
@@ -223,14 +204,12 @@ def audit_icp(
 
 
 def _judge(problem: IcpProblem, matches: list[int], allowed: mpq | None, rule: bool) -> IcpAudit:
-    from exactgeo.audit.matrices import numerators
+    from exactgeo.audit.matrices import box, total
 
-    (moving, below), (fixed, under) = numerators(problem.source), numerators(problem.target)
-    sets = (moving.astype(object), below), (fixed[matches].astype(object), under)
-    sums = [Point(values.sum(axis=0).tolist()) / scale for values, scale in sets]
-    translation = (sums[1] - sums[0]) / problem.k
+    source, target = problem.source, problem.target
+    translation = (total(target, matches) - total(source, range(len(source)))) / problem.k
     if allowed is None:
-        ends = [Point(end(axis=0).tolist()) / scale for v, scale in sets for end in (v.min, v.max)]
+        ends = [*box(source), *box(target, matches)]
         size = max(abs(x) for end in ends for x in end)
         extent = max(max(axis) - min(axis) for axis in zip(*ends, strict=True))
         # Far from the origin, rounding alone could otherwise excuse a shift that matters.

@@ -1,23 +1,35 @@
 """Point sets as matrices: exact ones for sums, and float64 ones for nearest neighbours."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from gmpy2 import mpz
+from gmpy2 import mpq
 
 from exactgeo.arrays import Array
-from exactgeo.points import PointSet
+from exactgeo.points import Point, PointSet
+from exactgeo.problems import weight_column
+from exactgeo.runs.tables import Masses, Table, batches
 
 
-def numerators(points: PointSet) -> tuple[Array, mpz]:
-    """The points as `values / denominator`, where the values are integers or `mpq`."""
-    if points.block is None:
-        return np.array(list(points), object), mpz(1)
-    values, denominator = points.block
-    if values.dtype.kind != "f":
-        return values, denominator
-    fractions, exponents = np.frexp(values.astype(float))
-    least = min(int(exponents.min()), 53)
-    mantissas = (fractions * 2.0**53).astype(np.int64).astype(object)
-    return mantissas << (exponents - least).astype(object), denominator << (53 - least)
+def box(points: PointSet, rows: Sequence[int] | None = None) -> tuple[Point, Point]:
+    """The least and the greatest value of each coordinate, over all the rows or some."""
+    table = Table(points) if rows is None else Table(points).take(np.array(rows))
+    low, high = table.values.min(axis=0), table.values.max(axis=0)
+    return table.point(table.objects(low)), table.point(table.objects(high))
+
+
+def total(points: PointSet, rows: Sequence[int]) -> Point:
+    """The sum of some rows, which may repeat."""
+    table = Table(points)
+    return table.point(table.total(np.array(rows), np.empty(0, int)))
+
+
+def means(points: PointSet, labels: Sequence[int], weights: Sequence[mpq] | None) -> PointSet:
+    """The mean of each cluster. Every label up to the largest must occur."""
+    table, count = Table(points), len(points)
+    masses = Masses(table, Table(weight_column(weights)) if weights else None, max(labels) + 1)
+    sums = masses.moved(masses.nothing(), np.arange(count), np.full(count, -1), np.array(labels))
+    return PointSet([table.point(row[:-1], row[-1]) for row in sums.astype(object)])
 
 
 def floats(points: PointSet) -> Array | None:
@@ -52,9 +64,8 @@ class FloatSearch:
             found = pairs[:, 0]
         # The tree breaks ties in its own way, so it only settles the clear cases.
         unsure = np.flatnonzero(distances[:, 1] <= distances[:, 0] * (1 + 1e-9) + 1e-140)
-        step = max(1, 2**18 // max(self.candidates.shape))
-        for start in range(0, len(unsure), step):
-            rows = unsure[start : start + step]
+        for part in batches(len(unsure), max(self.candidates.shape)):
+            rows = unsure[part]
             squares = self.squares(queries[rows])
             found[rows] = squares.argmin(axis=1)
             if len(self.candidates) > 1:

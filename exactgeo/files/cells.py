@@ -17,6 +17,7 @@ MISSING = re.compile(r"|[-?.–—]+|[+-]?(?:nan|inf|infinity)|na|n/a|n\.a\.|<na
 BULK_CELLS = 5_000  # with fewer, loading NumPy would take longer than the job
 _BLOCK_CHARACTERS = 1 << 18
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_MARKED = re.compile(r"[-+\d.,'’\s]*\d[,'’\s]+[-+]?\d[-+\d.,'’\s]*|\d+(\.\d{3}){2,}")
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -172,7 +173,7 @@ class TextTable(Table):
             cause = f"{shown} divides by zero"
         elif is_number(cell) and (self.decimal or self.rows.separator in (";", "\t")):
             cause = f"{shown} is ambiguous, as the file's decimal mark is the other one"
-        elif re.fullmatch(r"[-+\d.,'’\s]*\d[,'’\s]+[-+]?\d[-+\d.,'’\s]*|\d+(\.\d{3}){2,}", cell):
+        elif _MARKED.fullmatch(cell[:99]):
             cause = (
                 f"{shown} is ambiguous: use one separator and no thousands marks; "
                 "a decimal comma needs semicolons or tabs between the cells"

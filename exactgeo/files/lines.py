@@ -13,7 +13,7 @@ from exactgeo.numbers import NUMBER
 # A spreadsheet's error value, such as #N/A, is a missing number. It does not start a comment.
 _NOT_AN_ERROR = r"(?!N/A|NV\b|[A-Z/0]+[!?]\s*(?:[,;\s]|$)|#{2,}[,;\t])"
 _COMMENT = re.compile(rf"\s*(?:#{_NOT_AN_ERROR}|//|%(?![,;\t]))")
-_LATE_COMMENT = re.compile(rf"(?<=\d) +#{_NOT_AN_ERROR}[^\"]*$")
+_LATE_COMMENT = re.compile(rf"(?<=\d) +#{_NOT_AN_ERROR}.*")
 _BLANK = re.compile(r'[\s,;]*|""(?:[,;\t]"")+')
 _QUOTED = re.compile(r'"[^"]*"')
 _PLAIN_START = frozenset("0123456789-")
@@ -58,8 +58,9 @@ class Rows:
     def cells(self, i: int, strict: bool = True) -> list[str]:
         try:
             return split(self.lines[i], self.separator, strict)
-        except csv.Error as error:
-            raise InputError(f"{self.where(i)}: bad quotes ({error})") from None
+        except csv.Error:
+            cause = "bad quotes, which must enclose a whole cell of at most 131,072 characters"
+            raise InputError(f"{self.where(i)}: {cause}") from None
 
     def join_quoted(self) -> None:
         """Make one row of the lines that a quoted cell runs over."""
@@ -106,7 +107,7 @@ def content(lines: list[str], file: str, first: int = 1) -> tuple[Rows, dict[int
     if left_out := blank.union(comments):
         numbers = [number for number in numbers if number not in left_out]
         lines = [lines[number - first] for number in numbers]
-    lines = [_LATE_COMMENT.sub("", line) if "#" in line else line for line in lines]
+    lines = [_LATE_COMMENT.sub("", x) if "#" in x and '"' not in x else x for x in lines]
     kinds = (len(comments), "comment"), (len(blank), "blank row")
     notes = [f"{counted(count, kind)} skipped" for count, kind in kinds if count]
     return Rows(file, lines, numbers), comments, notes

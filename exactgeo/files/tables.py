@@ -83,7 +83,10 @@ def text_table(data: bytes, file: str, style: Style) -> TextTable:
 
     first = rows.cells(start)
     names = rows.cells(start - 1, strict=False) if named else None
-    if named:
+    if names is not None:
+        if _filled(names) > len(first) or len(names) < _filled(first):
+            raise _mismatch(rows, start - 1, _filled(names), _filled(first))
+        names = names[: len(first)]
         notes.insert(0, f"header on line {rows.numbers[start - 1]}")
     elif (above := comments.get(rows.numbers[start] - 1)) and '"' not in above:
         cells = split(above, rows.separator)  # numpy.savetxt writes its header as a comment
@@ -127,12 +130,16 @@ def _is_header(rows: Rows, i: int) -> bool:
         commas = rows.separator == "," and width == 2 and all("." not in cell for cell in below)
         title = size == 1 and not commas
     if not title:
-        raise InputError(
-            f"{rows.where(i)} has {counted(size, 'name')}, but line {rows.numbers[i + 1]} has "
-            f"{counted(width, 'cell')}. Start a title with #; a decimal comma needs semicolons or "
-            "tabs between the cells, or --decimal comma"
-        )
+        raise _mismatch(rows, i, size, width)
     return False
+
+
+def _mismatch(rows: Rows, i: int, names: int, cells: int) -> InputError:
+    return InputError(
+        f"{rows.where(i)} has {counted(names, 'name')}, but line {rows.numbers[i + 1]} has "
+        f"{counted(cells, 'cell')}. Start a title with #; a decimal comma needs semicolons or "
+        "tabs between the cells, or --decimal comma"
+    )
 
 
 def _first_is_header(

@@ -7,10 +7,10 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactgeo.arrays import Array
-from exactgeo.audit.matrices import numerators
 from exactgeo.numbers import text
 from exactgeo.points import PointSet
 from exactgeo.problems import IcpProblem, Problem
+from exactgeo.runs.tables import Table
 
 BITS = 52  # a displacement is σ·z/2^BITS for an integer z, so its precision follows σ down
 
@@ -32,9 +32,10 @@ def normals(count: int, key: str) -> Array:
 
 
 def _moved(points: PointSet, unit: mpq, key: str) -> tuple[PointSet, mpq]:
-    values, denominator = numerators(points)
+    table = Table(points)
+    values, denominator = table.objects(table.values), table.denominator
     z = normals(values.size, key).reshape(values.shape).astype(object)
-    moved = values.astype(object) * unit.denominator + z * (unit.numerator * denominator)
+    moved = values * unit.denominator + z * (unit.numerator * denominator)
     farthest = (z * z).sum(axis=1).max() * unit * unit
     return PointSet.scaled(moved, denominator * unit.denominator), farthest
 

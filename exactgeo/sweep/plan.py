@@ -133,13 +133,9 @@ def _powers(low: mpq, high: mpq) -> list[mpq]:
 
 def usual_sigmas(problem: Problem, radius: mpq | None) -> list[mpq]:
     """From well inside the certified radius to the extent of the points."""
-    from exactgeo.audit.matrices import numerators
+    from exactgeo.audit.matrices import box
 
     sets = [problem.source, problem.target] if isinstance(problem, IcpProblem) else [problem.points]
-    extent = max(
-        mpq(high - low, denominator)
-        for values, denominator in map(numerators, sets)
-        for low, high in zip(values.min(axis=0).tolist(), values.max(axis=0).tolist(), strict=True)
-    )
+    extent = max(max(high - low) for low, high in map(box, sets))
     high = max(extent or mpq(1), radius or mpq(0))
     return _powers(radius / 100 if radius else high / 10**15, high)

@@ -34,7 +34,7 @@ def baseline(problem: Problem, max_iter: Any = None, tick: Tick = None) -> Basel
         gaps, divisor = _Gaps(problem.points), mpq(4)
     ties = 0
     for step in steps(problem, max_iter):
-        ties += len(step.ties)
+        ties += step.tie_count
         if not ties and isinstance(step, IcpStep):
             gaps.measure(step.translation, step.problem.target)
         elif not ties and not isinstance(step, IcpStep):

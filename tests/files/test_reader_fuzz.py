@@ -14,7 +14,7 @@ from exactgeo.files import cells
 from exactgeo.files.reading import table_of
 from exactgeo.files.tables import Style
 
-TEXTS = [*SAVED.values(), *(content for content, _ in REFUSED)]
+TEXTS = [*SAVED.values()] * 4 + [*(content for content, _ in REFUSED)]
 CLOUDS = [
     clouds.PLY_TEXT.encode(),
     clouds.PCD_TEXT.encode(),
@@ -31,7 +31,7 @@ PIECES = [
 
 def damaged(draw):
     data = bytearray(draw.choice(CLOUDS) if draw.random() < 0.4 else draw.choice(TEXTS).encode())
-    for _ in range(draw.randint(1, 4)):
+    for _ in range(draw.choice([1, 1, 2, 5])):
         at, size = draw.randint(0, len(data)), draw.choice([0, 0, 1, 1, 2, 12])
         copied = data[(start := draw.randint(0, len(data))) : start + draw.randint(1, 30)]
         data[at : at + size] = draw.choice([b"", copied, *draw.choices(PIECES, k=4)])
@@ -54,8 +54,8 @@ def test_damaged_files_are_read_or_refused_alike_by_both_paths():
     draw, tally = random.Random(0), Counter()
     for _ in range(int(os.environ.get("EXACTGEO_FUZZ", 4000))):
         data = damaged(draw)
-        style = Style(draw.choice([None, None, True, False]), draw.choice([None] * 6 + [",", "."]))
-        columns = draw.choice([None] * 4 + ["0", "1,0", "y"])
+        style = Style(draw.choice([None] * 6 + [True, False]), draw.choice([None] * 6 + [",", "."]))
+        columns = draw.choice([None] * 9 + ["0", "1,0", "y"])
         results = []
         for threshold in (0, 10**9):
             with pytest.MonkeyPatch.context() as patch:

@@ -102,6 +102,7 @@ def read(request, tmp_path, monkeypatch):
     return read
 
 
+@pytest.mark.filterwarnings("ignore:.*taken for the header")
 @pytest.mark.parametrize("way", SAVED)
 def test_saved_files_give_the_clean_points(read, way):
     points = read(SAVED[way])
@@ -158,6 +159,8 @@ def test_options_settle_what_is_ambiguous(read):
     assert read("1.234;5\n", decimal="point") == eg.PointSet([["1.234", 5]])
     assert read("mass\n1,5\n2\n", decimal="comma") == eg.PointSet(["1.5", 2])
     assert read("1,234;5\n") == read("1,234\t0,5e1\n") == eg.PointSet([["1.234", 5]])
+    with pytest.raises(eg.InputError, match="3 names, but line 2 has 2 cells"):
+        read("7,8,y\n2,3\n", header=True, columns="y")
     for bad in ({"header": False}, {"header": 0}, {"decimal": "dot"}):
         with pytest.raises(eg.InputError):
             read("x,y\n2,3\n", **bad)
