@@ -1,7 +1,8 @@
 """Points held in a NumPy array, with no object for each coordinate. Importing this loads NumPy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import frexp, isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,48 +36,57 @@ class Block(NamedTuple):
         return values.astype(float) / int(self.denominator)
 
 
+def batches(count: int, width: int, size: int = 1 << 16) -> Iterator[slice]:
+    """Slices of `count` rows of `width` numbers, each of about `size` numbers."""
+    step = max(1, size // width)
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
 def power_scaled(values: Array, exponent: int) -> Array:
     """`values · 2**exponent` in float64, which is exact unless it underflows or overflows."""
-    with np.errstate(under="ignore"):
-        if abs(exponent) < 1000:
-            return np.multiply(values, 2.0**exponent, dtype=float)
-        return np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
+    if abs(exponent) < 1000:
+        return np.multiply(values, 2.0**exponent, dtype=float)
+    return np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
+
+
+def _smallest_type(low: Any, high: Any) -> Any:
+    kinds = map(np.iinfo, (np.uint8, np.int16, np.int32, np.int64, np.uint64))
+    return next((kind.dtype for kind in kinds if kind.min <= low and high <= kind.max), None)
 
 
 def narrowed(integers: Array) -> Array:
     """A copy in the smallest type that holds these integers."""
-    low, high = int(integers.min()), int(integers.max())
-    for kind in (np.uint8, np.int16, np.int32, np.int64):
-        if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
-            return integers.astype(kind, order="C")
-    return (
-        np.array(integers, np.uint64, order="C") if integers.dtype != object else as_mpz(integers)
-    )
+    kind = _smallest_type(int(integers.min()), int(integers.max()))
+    return as_mpz(integers) if kind is None else integers.astype(kind, order="C")
 
 
 def _fits_float(values: Array) -> bool:
     return values.dtype.kind == "f" or max(-int(values.min()), int(values.max())) <= 2**53
 
 
+def _on_grid(values: Array, low: float, high: float) -> Block | None:
+    """The floats as short integers, if they lie on a coarse grid, as pixels or halves do."""
+    shift = 30 - frexp(max(-low, high))[1]
+    if not 0 <= shift < 1000:
+        return None
+    sample = power_scaled(values[:: len(values) // 16 + 1], shift).astype(np.int32)
+    used = int(np.bitwise_or.reduce(sample, axis=None)) | 1 << min(shift, 30)
+    shift -= (used & -used).bit_length() - 1
+    whole = np.empty(values.shape, _smallest_type(low * 2.0**shift, high * 2.0**shift))
+    for rows in batches(*values.shape):
+        whole[rows] = grid = power_scaled(values[rows], shift) if shift else values[rows]
+        if not np.array_equal(whole[rows], grid):
+            return None
+    return Block(whole, mpz(1) << shift)
+
+
 def _float_block(values: Array, name: str) -> Block:
-    """Floats that lie on a coarse grid, such as pixels or halves, are kept as integers."""
-    size = np.maximum(-values.min(), values.max())
-    if not np.isfinite(size):
+    low, high = float(values.min()), float(values.max())
+    if not (isfinite(low) and isfinite(high)):
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise InputError(f"{name}, row {row}: {values[row, column]} is not a finite number")
-    shift = 30 - int(np.frexp(size)[1])
-    parts = np.array_split(values, min(len(values), 1 + values.size // 2**16))
-    used = 1 << min(max(shift, 0), 30)
-    for part in parts:
-        grid = power_scaled(part, shift)
-        whole = grid.astype(np.int32)
-        if shift < 0 or not np.array_equal(whole, grid):
-            kind = np.promote_types(values.dtype, np.float32).newbyteorder("=")
-            return Block(np.array(values, kind, order="C"), mpz(1))
-        used |= int(np.bitwise_or.reduce(whole, axis=None))
-    shift -= (used & -used).bit_length() - 1
-    whole = np.concatenate([narrowed(power_scaled(part, shift)) for part in parts])
-    return Block(whole, mpz(1) << shift)
+    kind = np.float64 if values.itemsize == 8 else np.float32
+    return _on_grid(values, low, high) or Block(np.array(values, kind, order="C"), mpz(1))
 
 
 def _frame_values(frame: Any, name: str) -> Array:

@@ -23,8 +23,8 @@ def steps(problem: Problem, max_iter: Any = None, first: int = 0) -> Iterator[St
 
     stop = None if max_iter is None else min(integer(max_iter, "max_iter") + 1, sys.maxsize)
     if isinstance(problem, IcpProblem):
-        return islice(fast.icp_steps(problem, first), stop)
-    return islice(fast.kmeans_steps(problem, first), stop)
+        return islice(fast.quietly(fast.icp_steps(problem, first)), stop)
+    return islice(fast.quietly(fast.kmeans_steps(problem, first)), stop)
 
 
 @overload

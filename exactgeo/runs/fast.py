@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gmpy2 import mpq
@@ -17,7 +17,10 @@ from exactgeo.problems import IcpProblem, KMeansProblem, weight_column
 from exactgeo.runs.search import Nearest, Pass
 from exactgeo.runs.sites import Centers, Targets
 from exactgeo.runs.steps import Change, IcpStep, KMeansStep, Tie
-from exactgeo.runs.tables import Masses, Table, inner
+from exactgeo.runs.sums import Sums, inner, total
+from exactgeo.runs.tables import Table
+
+AnyStep = TypeVar("AnyStep")
 
 _NONE = np.empty(0, np.intp)
 
@@ -71,7 +74,7 @@ class _IcpStep(_Lazy, IcpStep):
 
 
 class _KMeansStep(_Lazy, KMeansStep):
-    _masses: Masses
+    _masses: Sums
     _sums: Array
     _sites: Centers
     _next: Centers
@@ -86,14 +89,14 @@ class _KMeansStep(_Lazy, KMeansStep):
 
     @cached_property
     def next_centers(self) -> PointSet:
-        moved = set(self._next.moved)
+        moved = set(self._next.moved.tolist())
         return PointSet(
             [self._next.point(j) if j in moved else c for j, c in enumerate(self.centers)]
         )
 
     @cached_property
     def converged(self) -> bool:
-        return all(self._sites.same(self._next, j) for j in self._next.moved)
+        return all(self._sites.same(self._next, j) for j in self._next.moved.tolist())
 
     @cached_property
     def empty_clusters(self) -> list[int]:
@@ -111,14 +114,24 @@ class _KMeansStep(_Lazy, KMeansStep):
         return self._masses.squared_norms + rest / scale  # type: ignore[no-any-return]
 
 
+def quietly(passes: Iterator[AnyStep]) -> Iterator[AnyStep]:
+    """The bounds allow for underflow, so it must not raise, whatever the caller's `np.seterr`."""
+    advance: Any = np.errstate(under="ignore")(next)
+    while (step := advance(passes, None)) is not None:
+        yield step
+
+
 def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
     source, target, k = Table(problem.source), Table(problem.target), problem.k
     sites = Targets(source, target, problem.start)
     nearest = Nearest(sites, problem.ties, lambda: k)
-    x = -source.point(source.total(np.arange(source.count), _NONE), k)
+    pull = -source.point(total(source), k)
+    matched = Sums(target, None, 1, 2 * source.count)
+    sums = matched.nothing()
     for t in count(first):
         now = nearest.update(sites)
-        x += target.point(target.total(now.found.labels, now.before if t > first else _NONE), k)
+        sums = matched.exchanged(sums, now.found.labels, now.before if t > first else _NONE)
+        x = pull + target.point(sums[0, :-1], k)
         step = _IcpStep(
             problem=problem,
             iteration=t,
@@ -136,9 +149,9 @@ def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
 def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]:
     points = Table(problem.points)
     weights = None if problem.weights is None else Table(weight_column(problem.weights))
-    masses = Masses(points, weights, len(problem.centers))
+    masses = Sums(points, weights, len(problem.centers), points.count)
     sites, sums = Centers.of(problem.centers, points, weights), masses.nothing()
-    nearest = Nearest(sites, problem.ties, masses.weight)
+    nearest = Nearest(sites, problem.ties, lambda: _total_weight(points, weights))
     for t in count(first):
         now = nearest.update(sites)
         rows = sums = masses.moved(sums, now.found.points, now.before, now.found.labels)
@@ -160,8 +173,12 @@ def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]
         sites = following
 
 
-def _touched(now: Pass, clusters: int) -> list[int]:
+def _total_weight(points: Table, weights: Table | None) -> Any:
+    return total(weights).item() if weights else points.count
+
+
+def _touched(now: Pass, clusters: int) -> Array:
     """The clusters that gain or lose a point."""
     touched = np.zeros(clusters + 1, bool)
     touched[now.before] = touched[now.found.labels] = True
-    return touched[:-1].nonzero()[0].tolist()  # type: ignore[no-any-return]
+    return touched[:-1].nonzero()[0]

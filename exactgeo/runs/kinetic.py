@@ -21,7 +21,7 @@ _CACHED = 1 << 18  # entries that either search may keep for later
 
 
 def _rows(table: Table, factor: Any = 1) -> Array:
-    return table.objects(table.values) * factor
+    return table.objects(table.values) * mpz(factor)
 
 
 class _Kinetic:
@@ -138,7 +138,7 @@ class ColumnSearch(_Kinetic):
         self.norms = pack(((points * points).sum(axis=1) + 1).tolist(), self.slot)
         self.column = lru_cache(max(1, _CACHED // len(points)))(self._column)
         self.columns = [self.column(*row) for row in centers.tolist()]
-        self.others = [mpz(0)] * len(points)  # no other centre is nearer than this
+        self.others = [0] * len(points)  # no other centre is nearer than this
         self.members: list[set[int]] = [set() for _ in self.columns]
         self.due = set(range(len(points)))
 
@@ -148,11 +148,12 @@ class ColumnSearch(_Kinetic):
         column = sites.points.count * (0.15 + 0.02 * sites.points.dimension)
         return min(sites.size, 2 * changes) * column + changes * (3 + 0.1 * sites.size)
 
-    def _column(self, *center: mpz) -> list[mpz]:
+    def _column(self, *center: mpz) -> list[int]:
         *sums, q = center
         dots = sum(x * axis for x, axis in zip(sums, self.axes, strict=True) if x)
         squares = q * q * self.norms - 2 * q * dots + sum(map(mul, sums, sums)) * self.ones
-        return list(map(mpz(q * q).__rfloordiv__, unpack(squares << self.precision, self.slot)))
+        keys = map(mpz(q * q).__rfloordiv__, unpack(squares << self.precision, self.slot))
+        return list(map(int, keys))  # Python compares its own integers sooner
 
     def _nearest(self, i: int) -> list[int]:
         row = [column[i] for column in self.columns]
@@ -171,7 +172,7 @@ class ColumnSearch(_Kinetic):
     def update(self, sites: Centers) -> Found:
         columns, others, labels = self.columns, self.others, self.labels
         due, self.due, each = self.due, set(), range(len(labels))
-        for j in sites.moved:
+        for j in sites.moved.tolist():
             column = columns[j] = self.column(*sites.rows[j].tolist())
             for i in compress(each, map(lt, column, others)):
                 if labels[i] != j:

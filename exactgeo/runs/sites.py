@@ -62,19 +62,18 @@ class Centers(NamedTuple):
 
     points: Table
     rows: Array
-    moved: list[int]
+    moved: Array
     integral: bool
 
     @classmethod
     def of(cls, centers: PointSet, points: Table, weights: Table | None) -> "Centers":
-        table = Table(centers)
-        ratio = mpq(points.denominator, table.denominator)
-        rows = np.full((table.count, table.dimension + 1), ratio.denominator, object)
-        rows[:, :-1] = table.objects(table.values) * ratio.numerator
-        integral = all(each.integral for each in (points, weights, table) if each)
-        if integral and points.machine and points.width + mpz(largest(rows)).bit_length() < 62:
-            rows = rows.astype(np.int64)
-        return cls(points, rows, list(range(table.count)), integral)
+        table = Table(centers, summing=False)
+        ratio, each = mpq(points.denominator, table.denominator), np.arange(table.count)
+        top, bottom, rows = int(ratio.numerator), int(ratio.denominator), table.numerators(each)
+        longest = max(table.width + top.bit_length(), points.width + bottom.bit_length())
+        kind = np.int64 if points.machine and table.integral and longest < 62 else object
+        rows = np.column_stack([rows.astype(kind) * top, np.full(table.count, bottom, kind)])
+        return cls(points, rows, each, all(x.integral for x in (points, weights, table) if x))
 
     @property
     def size(self) -> int:
@@ -84,8 +83,8 @@ class Centers(NamedTuple):
         return self.points.point(self.rows[j, :-1], self.rows[j, -1:].item())
 
     def same(self, other: "Centers", j: int) -> bool:
-        (*a, p), (*b, q) = self.rows[j].tolist(), other.rows[j].tolist()
-        return all(x * q == y * p for x, y in zip(a, b, strict=True))
+        a, b = self.rows[j].tolist(), other.rows[j].tolist()
+        return all(x * b[-1] == y * a[-1] for x, y in zip(a, b, strict=True))
 
     def distances(self, points: Array, sites: Array) -> Array:
         """Exact squared distances of these pairs, times one positive number."""

@@ -5,7 +5,7 @@ from math import hypot
 from typing import Any
 
 import numpy as np
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from exactgeo.arrays import Array, power_scaled
 from exactgeo.runs.sites import Centers, Sites, Targets
@@ -13,6 +13,7 @@ from exactgeo.runs.tables import ALL, Rows, Table, largest
 
 TINY = 2.0**-390  # covers all underflow in float64
 UP, DOWN = 1 + 2.0**-50, 1 - 2.0**-50  # outweigh the rounding of one sum
+_MANY_BYTES = 1 << 22  # more than these are not centred, and so need no copy
 _PLACES = 400  # binary places to which a long number is cut before it becomes a float
 
 
@@ -22,14 +23,16 @@ def _magnitude(value: Any) -> int:
 
 
 def lengths(rows: Array) -> Array:
-    return np.sqrt(np.einsum("ij,ij->i", rows, rows))  # type: ignore[no-any-return]
+    return np.sqrt(
+        np.vecdot(rows, rows) if rows.shape[1] > 8 else np.einsum("ij,ij->i", rows, rows)
+    )  # type: ignore[no-any-return]
 
 
 def _quotients(tops: Array, bottoms: Any, power: int) -> Array:
     """`tops / bottoms · 2**power` as floats, for exact numbers of any size."""
     if tops.dtype != object:
-        return power_scaled(tops / bottoms, power)
-    up, down = (mpz(1) << max(0, sign * (power + _PLACES)) for sign in (1, -1))
+        return power_scaled(tops / bottoms, power) if power else tops / bottoms
+    up, down = (1 << max(0, sign * (power + _PLACES)) for sign in (1, -1))
     return power_scaled((tops * up // (bottoms * down)).astype(float), -_PLACES)
 
 
@@ -39,7 +42,7 @@ class _Centred:
     def __init__(self, table: Table) -> None:
         self.table = table
         sample = np.sort(table.values[:: table.count // 32 + 1], axis=0)
-        self.bytes = sample.dtype == np.uint8
+        self.bytes = sample.dtype == np.uint8 and table.values.size > _MANY_BYTES
         self.middle = sample[len(sample) // 2] * (not self.bytes)
         self.origin = table.objects(self.middle)
         if table.machine:
@@ -64,7 +67,9 @@ class _Centred:
             )
             found = power_scaled(high * 2.0**32 + low, power)
         else:
-            found = power_scaled(np.subtract(values, middle, dtype=float), power)
+            found = values.astype(float)
+            found -= middle.astype(float)
+            found = power_scaled(found, power) if power else found
         rest = factor / mpq(2) ** power
         return found if rest == 1 else found * float(rest)
 
@@ -118,12 +123,13 @@ class Frame:
     def move(self, sites: Sites) -> Any:
         """Follow the sites. Gives a bound on the step of each, or one for all."""
         if isinstance(sites, Centers):
-            before = self.sites[sites.moved]
-            after = self.sites[sites.moved] = _quotients(
-                *self._centred(sites.rows[sites.moved]), self.power
-            )
+            moved = sites.moved
+            after = _quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
             steps: Any = np.zeros(sites.size)
-            steps[sites.moved] = self.above(lengths(after - before), lengths(after))
+            steps[moved] = self.above(
+                lengths(after - self.sites.take(moved, axis=0)), lengths(after)
+            )
+            self.sites[moved] = after
             longest = steps.max()
         else:
             before, self.shift = self.shift, _quotients(self._shift(sites), 1, self.power)

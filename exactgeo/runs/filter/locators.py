@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from exactgeo.arrays import Array
+from exactgeo.arrays import Array, batches
 from exactgeo.runs.filter.frame import DOWN, Frame, lengths
 from exactgeo.runs.sites import Pairs
-from exactgeo.runs.tables import ALL, batches
+from exactgeo.runs.tables import ALL
 
 Located = tuple[Array, Array, Array]
 
@@ -52,52 +52,59 @@ class Products:
 
     def __init__(self, frame: Frame) -> None:
         self.frame, count, d = frame, len(frame.sites), frame.dimension
-        self.kind: Any = np.float32 if count <= 1024 and d <= 4096 else np.float64
-        unit = float(np.finfo(self.kind).eps) / 2
-        self.shrink = (3.1 * d + 64) * unit
-        self.blur = 8 * count * unit  # what `_two_least` does to a score
-        self.batch = max(32, min((1 << 17) // count, (1 << 17) // d))
+        kind = np.float32 if count <= 1024 and d <= 4096 else np.float64
+        unit = float(np.finfo(kind).eps) / 2
+        self.shrink = (3.1 * d + 32) * unit
+        self.blur = 8 * count * unit + 2.0**-19 + 4 * frame.error
+        self.batch = max(32, (1 << 17) // count)
         # Many bytes are read sooner as they are than from a copy four times their size.
-        self.raw = frame.source.bytes and not frame.power
-        held = self.batch if self.raw and frame.count * d > 1 << 22 else frame.count
-        self.rows = np.ones((held, d + 2), self.kind)
-        self.norms = np.empty(frame.count, self.kind)
-        for part in batches(frame.count, d, self.batch * d):
-            points = frame.source.table.values[part] if self.raw else frame.points(part)
-            rows = self.rows[part] if held == frame.count else self.rows[: len(points)]
+        raw = frame.source.bytes and not frame.power
+        self.bytes = frame.source.table.values if raw else None
+        self.rows = np.ones(((1 << 17) // d + 1 if raw else frame.count, d + 2), kind)
+        self.norms = np.empty(frame.count, kind)
+        for part in batches(frame.count, d):
+            points = frame.points(part) if self.bytes is None else self.bytes[part]
+            rows = self.rows[: len(points)] if raw else self.rows[part]
             rows[:, :d] = points
-            self.norms[part] = np.einsum("ij,ij->i", rows[:, :d], rows[:, :d])
-            rows[:, d] = self.norms[part] = self.norms[part] * (1 - self.shrink)
-        self.sites = np.ones((count, d + 2), self.kind)
+            squares = np.einsum("ij,ij->i", rows[:, :d], rows[:, :d])
+            rows[:, d] = self.norms[part] = squares * (1 - self.shrink)
+        self.sites = np.ones((count, d + 2), kind)
 
     def follow(self, moved: bool) -> None:
-        sites = self.frame.sites - self.frame.shift
-        self.sites[:, :-2] = -2 * sites
-        self.sites[:, -1] = np.einsum("ij,ij->i", sites, sites) * (1 - self.shrink)
+        frame = self.frame
+        sites = frame.sites if moved else frame.sites - frame.shift
+        np.multiply(sites, -2, out=self.sites[:, :-2], casting="same_kind")
+        self.sites[:, -1] = np.vecdot(sites, sites) * (1 - self.shrink)
+        self.floor = _FLOOR + 2.0**22 * (frame.offset * frame.error) ** 2
 
     def _scores(self, rows: Array) -> Array:
-        if len(self.rows) == self.frame.count:
-            points = self.rows.take(rows, axis=0)
-        else:
-            points = self.rows[: len(rows)]
-            points[:, :-2] = self.frame.source.table.values.take(rows, axis=0)
-            points[:, -2] = self.norms[rows]
-        return self.sites @ points.T  # type: ignore[no-any-return]
+        """One row for each site, and one column for each point."""
+        scores = np.empty((len(self.sites), len(rows)), self.sites.dtype)
+        for part in batches(len(rows), self.frame.dimension, 1 << 17):
+            if self.bytes is None:
+                points = self.rows.take(rows[part], axis=0)
+            else:
+                points = self.rows[: len(rows[part])]
+                points[:, :-2] = self.bytes.take(rows[part], axis=0)
+                points[:, -2] = self.norms.take(rows[part])
+            if self.frame.dimension > 4 * len(self.sites):  # BLAS is quicker this way round
+                scores[:, part] = (points @ self.sites.T).T
+            else:
+                np.matmul(self.sites, points.T, out=scores[:, part])
+        return scores
 
     def locate(self, rows: Array) -> Located:
         parts = batches(len(rows), 1, self.batch)
         best, first, second = _gathered([_two_least(self._scores(rows[part])) for part in parts])
         sizes = self.norms.take(rows) + self.sites[:, -1].take(best)
-        upper = np.maximum(first, 0) * (1 + self.blur) + sizes * (2.01 * self.shrink) + _FLOOR
-        lower = np.maximum(second * (1 - self.blur) - _FLOOR, 0)
-        above, below = self.frame.above, self.frame.below
-        return best, above(np.sqrt(upper, dtype=float), 0), below(np.sqrt(lower, dtype=float), 0)
+        upper = (np.maximum(first, 0) + sizes * (2.01 * self.shrink) + self.floor) * (1 + self.blur)
+        lower = np.maximum(second * (1 - self.blur) - self.floor, 0)
+        return best, np.sqrt(upper), np.sqrt(lower)
 
     def within(self, rows: Array, limits: Array) -> Iterator[Pairs]:
-        squares = self.frame.above(limits, 0) ** 2 + _FLOOR
-        size = min(self.batch, (1 << 20) // self.sites.size + 1)
-        for part in batches(len(rows), 1, size):
-            found, sites = np.nonzero((self._scores(rows[part]) <= squares[part]).T)
+        squares = (limits * limits + self.floor) * (1 + self.blur)
+        for part in batches(len(rows), self.sites.size, 1 << 20):
+            found, sites = (self._scores(rows[part]) <= squares[part]).T.nonzero()
             yield found + part.start, sites
 
 

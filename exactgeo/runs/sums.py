@@ -1,0 +1,167 @@
+"""Exact sums over many points, by cutting long integers into limbs that floats add exactly."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq, mpz
+
+from exactgeo.arrays import Array, batches, power_scaled
+from exactgeo.numbers import summed
+from exactgeo.runs.tables import Table
+
+_EXACT = 53  # float64 adds and multiplies integers exactly below 2**53, and float32 below 2**24
+_HELD = 1 << 22  # the most limbs that are kept for a whole table
+
+
+def _limbs(table: Table, values: Array, bits: int) -> Iterator[tuple[int, Array]]:
+    """Numerators as Σ 2**power · limb, for some of the table's values. |limb| ≤ 2**bits."""
+    if values.dtype.kind != "f":
+        top = (table.width - 1) // bits * bits
+        for power in range(0, top, bits):
+            yield power, (values.astype(np.int64) >> power) & ((1 << bits) - 1)
+        yield top, values >> top if top else values
+        return
+    rest = values.astype(float)
+    while size := max(rest.max(), -rest.min()):
+        above = table.width - table.shift - int(np.frexp(size)[1])
+        power = max(0, table.width - (above // bits + 1) * bits)
+        limb = np.trunc(power_scaled(rest, table.shift - power))
+        yield power, limb
+        rest -= power_scaled(limb, power - table.shift)
+
+
+@np.errstate(under="ignore")
+def inner(left: Table, right: Table, weights: Table | None = None) -> mpq:
+    """Σ weights[i] · left[i] · right[i], where the second product is a dot product."""
+    tables = [left, right] if weights is None else [left, right, weights]
+    machine, found = all(table.machine for table in tables), []
+    for part in batches(left.count, left.dimension, 1 << 15):
+        if not machine:
+            a, b, *w = (table.objects(table.values[part]) for table in tables)
+            found.append(summed((a * b * w[0] if w else a * b).ravel().tolist()))
+            continue
+        bits = (_EXACT - left.values[part].size.bit_length()) // len(tables)
+        limbs = {
+            table: [(p, np.asarray(x, float)) for p, x in _limbs(table, table.values[part], bits)]
+            for table in set(tables)
+        }
+        for (p, a), (q, b) in product(limbs[left], limbs[right]):
+            if weights:
+                dots = np.einsum("ij,ij->i", a, b)
+                found += [mpz(int(dots @ w[:, 0])) << (p + q + r) for r, w in limbs[weights]]
+            else:
+                found.append(mpz(int(np.vdot(a, b))) << (p + q))
+    scale = left.denominator * right.denominator * (weights.denominator if weights else 1)
+    return mpq(summed(found), scale)
+
+
+class Sums:
+    """Weighted points, summed by group. A group's row holds Σ weight · point, then Σ weight.
+
+    One call may move up to `most` points, and a group may hold that many.
+    """
+
+    def __init__(self, points: Table, weights: Table | None, groups: int, most: int) -> None:
+        self.points, self.weights, self.groups = points, weights, groups
+        self.machine = points.machine and (weights is None or weights.machine)
+        self.short = False
+        if not self.machine:
+            rows = np.column_stack(
+                [points.objects(points.values), np.full(points.count, 1, object)]
+            )
+            self.rows = rows if weights is None else rows * weights.objects(weights.values)
+            return
+        width, room = weights.width if weights else 0, _EXACT - most.bit_length()
+        self.weight_bits = min(width, room // 2)
+        self.bits = room - self.weight_bits
+        # Short sums stay in int64, with room to take a multiple of a point from them.
+        self.short = points.width + width + most.bit_length() < 62
+        self.kind = np.float32 if points.width + width + most.bit_length() <= 24 else np.float64
+        small = points.values.size * -(-points.width // self.bits) <= _HELD
+        self.held = self._split(points.values) if small else None
+
+    def nothing(self) -> Array:
+        return np.zeros(
+            (self.groups, self.points.dimension + 1), np.int64 if self.short else object
+        )
+
+    @cached_property
+    def squared_norms(self) -> mpq:
+        """Σ weight · ‖point‖²."""
+        return inner(self.points, self.points, self.weights)
+
+    def moved(self, sums: Array, points: Array, before: Array, after: Array) -> Array:
+        """The sums once these points have changed group. The group −1 is none."""
+        sums = sums.copy()
+        if self.machine:
+            self._move_limbs(sums, points, before, after)
+        elif len(points) <= 4 * self.groups:
+            for point, old, new in zip(
+                points.tolist(), before.tolist(), after.tolist(), strict=True
+            ):
+                if new >= 0:
+                    sums[new] += self.rows[point]
+                if old >= 0:
+                    sums[old] -= self.rows[point]
+        else:
+            for labels, sign in ((after, 1), (before, -1)):
+                order = np.argsort(labels)
+                groups = np.split(points[order], np.searchsorted(labels[order], range(self.groups)))
+                for row, group in zip(sums, groups[1:], strict=True):
+                    row += np.fromiter(
+                        (sign * summed(x) for x in self.rows[group].T.tolist()), object
+                    )
+        return sums
+
+    def exchanged(self, sums: Array, joining: Array, leaving: Array) -> Array:
+        """The sums once some points have joined group 0 and others have left it."""
+        after = np.zeros(len(joining) + len(leaving), np.intp)
+        after[len(joining) :] = -1
+        return self.moved(sums, np.concatenate([joining, leaving]), ~after, after)
+
+    def _split(self, values: Array) -> tuple[tuple[int, ...], Array]:
+        """The powers of the limbs, and the limbs side by side with a last column of ones."""
+        limbs = dict(_limbs(self.points, values, self.bits))
+        columns = [*limbs.values(), np.ones((len(values), 1), self.kind)]
+        return tuple(limbs), np.concatenate(columns, axis=1, dtype=self.kind, casting="unsafe")
+
+    def _move_limbs(self, sums: Array, points: Array, before: Array, after: Array) -> None:
+        weights, d = self.weights, self.points.dimension
+        found: dict[tuple[int, tuple[int, ...]], Any] = defaultdict(int)
+        for part in batches(len(points), d + min(self.groups, 32 * d), 1 << 17):
+            rows = points[part]
+            if self.held:
+                powers, limbs = self.held[0], self.held[1].take(rows, axis=0)
+            else:
+                powers, limbs = self._split(self.points.values.take(rows, axis=0))
+            masses: Any = [(0, None)]
+            if weights:
+                masses = _limbs(weights, weights.values[rows], self.weight_bits)
+            for p, mass in masses:
+                amounts = limbs if mass is None else limbs * mass.astype(self.kind)
+                found[p, powers] += self._gains(amounts, before[part], after[part])
+        for (p, powers), gains in found.items():
+            whole = gains.astype(np.int64).astype(sums.dtype, copy=False)
+            sums[:, -1] += whole[:, -1] << p
+            for i, q in enumerate(powers):
+                sums[:, :-1] += whole[:, i * d : (i + 1) * d] << (p + q)
+
+    def _gains(self, amounts: Array, old: Array, new: Array) -> Array:
+        """What each group gains when these rows go from `old` to `new`."""
+        size = self.groups + 1
+        if self.groups > 32 * self.points.dimension:
+            lost, won = ([np.bincount(x + 1, y, size)[1:] for y in amounts.T] for x in (old, new))
+            return np.subtract(won, lost).T
+        flows, each = np.zeros((size, len(amounts)), amounts.dtype), np.arange(len(amounts))
+        flows[new, each], flows[old, each] = 1, -1
+        return flows[:-1] @ amounts
+
+
+def total(table: Table) -> Array:
+    """The sum of all numerators."""
+    sums, each = Sums(table, None, 1, table.count), np.arange(table.count)
+    return sums.exchanged(sums.nothing(), each, each[:0])[0, :-1]
