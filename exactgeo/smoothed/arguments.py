@@ -1,0 +1,24 @@
+"""Checks on the lengths that users pass to the definitions and the bounds."""
+
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import exact, short
+
+
+def length(value: Any, name: str) -> mpq:
+    try:
+        number = exact(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if number < 0:
+        raise InputError(f"{name} must not be negative, but is {short(number)}")
+    return number
+
+
+def positive(value: Any, name: str) -> mpq:
+    if not (number := length(value, name)):
+        raise InputError(f"{name} must be above 0")
+    return number

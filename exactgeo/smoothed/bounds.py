@@ -1,0 +1,146 @@
+"""The bounds of the paper and the talk, with explicit constants.
+
+A `*_probability` bounds the chance of the bad event from above, and can exceed 1. An
+`*_iterations` bounds a result's `iterations`, which leaves out the pass that only confirms.
+"""
+
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import integer, short
+from exactgeo.smoothed.arguments import length, positive
+from exactgeo.smoothed.intervals import BITS, Enclosure, context, interval, product
+from proofs_check.lemmas import smoothed_formulas as formulas
+
+
+def _counts(**given: Any) -> list[mpq]:
+    return [mpq(integer(value, name, 1)) for name, value in given.items()]
+
+
+def _lengths(sigma: Any, **given: Any) -> list[mpq]:
+    """The given lengths, and then σ."""
+    return [*(length(value, name) for name, value in given.items()), positive(sigma, "sigma")]
+
+
+def _root(p: Any, d: mpq) -> Any:
+    if (chance := positive(p, "p")) > 1:
+        raise InputError(f"p is a probability, so it cannot be {short(chance)}")
+    return product([(chance, 1 / d)])
+
+
+def _spare_points(k: Any, d: Any) -> list[mpq]:
+    size, dimension = counts = _counts(k=k, d=d)
+    if size < dimension:
+        raise InputError(
+            f"this bound needs k ≥ d, but k = {short(size)} and d = {short(dimension)}"
+        )
+    return counts
+
+
+def ball_probability(*, d: Any, epsilon: Any, sigma: Any) -> Enclosure:
+    """Lemma 4.1: a Gaussian point lies in a fixed ball of radius ε."""
+    return Enclosure(product(formulas.ball_mass(*_counts(d=d), *_lengths(sigma, epsilon=epsilon))))
+
+
+def centered_ball_mass(*, d: Any, squared_radius: Any, variance: Any) -> Enclosure:
+    """The true mass of a ball about the mean, which is the most that any such ball holds."""
+    iv, dimension = context(), integer(d, "d", 1)
+    ratio = length(squared_radius, "squared_radius") / positive(variance, "variance") / 2
+    x, half = interval(ratio), mpq(dimension, 2)
+    if ratio > dimension + 2 * BITS:  # Chernoff's bound on the tail is below the precision
+        return Enclosure(1 - iv.mpf([0, 1]) * product([(2, half)]) * iv.exp(-x / 2))
+    # The series of the incomplete gamma function. Its terms are positive, so nothing cancels.
+    term = iv.sqrt(x) ** dimension * iv.exp(-x) / iv.gamma(interval(half + 1))
+    mass, j = interval(0), 1
+    while 2 * ratio > half + j or term.b > mass.a / 2**BITS:
+        mass, term, j = mass + term, term * interval(ratio / (half + j)), j + 1
+    return Enclosure(mass + term * iv.mpf([1, 2]))  # from here each term at least halves
+
+
+def not_sparse_probability(*, targets: Any, k: Any, d: Any, delta: Any, sigma: Any) -> Enclosure:
+    """Proposition 4.3: B is not (k, δ)-sparse."""
+    given = *_counts(targets=targets, k=k, d=d), *_lengths(sigma, delta=delta)
+    return Enclosure(product(formulas.not_sparse(*given)))
+
+
+def triple_centerable_probability(*, k: Any, d: Any, epsilon: Any, sigma: Any) -> Enclosure:
+    """Proposition 4.6: a triple with Gaussian Y is ε-centerable."""
+    given = *_spare_points(k, d), *_lengths(sigma, epsilon=epsilon)
+    return Enclosure(product(formulas.triple_centerable(*given)))
+
+
+def pair_centerable_probability(
+    *, sources: Any, targets: Any, k: Any, d: Any, epsilon: Any, sigma: Any
+) -> Enclosure:
+    """Corollary 4.7, which needs k ≥ d: (A, B) is (k, ε)-centerable."""
+    sizes = *_counts(sources=sources, targets=targets), *_spare_points(k, d)
+    return Enclosure(product(formulas.pair_centerable(*sizes, *_lengths(sigma, epsilon=epsilon))))
+
+
+def not_km_sparse_probability(*, n: Any, k: Any, d: Any, delta: Any, sigma: Any) -> Enclosure:
+    """Proposition 5.3: X is not δ-km-sparse."""
+    given = *_counts(n=n, k=k, d=d), *_lengths(sigma, delta=delta)
+    return Enclosure(product(formulas.not_km_sparse(*given)))
+
+
+def not_separated_probability(*, n: Any, d: Any, epsilon: Any, sigma: Any) -> Enclosure:
+    """Proposition 5.6: X is not ε-separated."""
+    given = *_counts(n=n, d=d), *_lengths(sigma, epsilon=epsilon)
+    return Enclosure(product(formulas.not_separated(*given)))
+
+
+def close_means_probability(*, n: Any, d: Any, epsilon: Any, sigma: Any) -> Enclosure:
+    """Slide 51: two subsets have means closer than ε / (2·min(|S|, |T|))."""
+    size, dimension = _counts(n=n, d=d)
+    lengths = _lengths(sigma, epsilon=epsilon)
+    return Enclosure(product(formulas.close_means(formulas.all_pairs(size), dimension, *lengths)))
+
+
+def icp_iterations(
+    *, sources: Any, targets: Any, d: Any, diameter: Any, sigma: Any, p: Any
+) -> Enclosure:
+    """Theorem 4.8: with probability at least 1 − 2p, ICP takes at most this many iterations."""
+    counts = _counts(sources=sources, targets=targets, d=d)
+    across, noise = _lengths(sigma, diameter=diameter)
+    given = *map(interval, (*counts, across**2, noise)), _root(p, counts[-1])
+    return Enclosure(formulas.icp_iterations(*given))
+
+
+def kmeans_iterations(*, n: Any, k: Any, d: Any, diameter: Any, sigma: Any, p: Any) -> Enclosure:
+    """Theorem 5.7 with its C repaired: the same for k-means, if no cluster becomes empty."""
+    size, clusters, dimension = _counts(n=n, k=k, d=d)
+    across, noise = _lengths(sigma, diameter=diameter)
+    sizes = interval(size), product([(size, clusters)]), product([(2, clusters)])
+    given = *sizes, interval(across**2), interval(noise), _root(p, dimension)
+    return Enclosure(formulas.kmeans_iterations(*given))
+
+
+def slide_54_iterations(
+    *, n: Any, d: Any, diameter: Any, sigma: Any, as_printed: bool = False
+) -> Enclosure:
+    """The m that slides 51-53 give: with probability 1 − 1/n there are at most m + 1 iterations.
+
+    `as_printed` gives the slide's smaller figure, which its argument does not support.
+    """
+    size, dimension = _counts(n=n, d=d)
+    given = size, dimension, *_lengths(sigma, diameter=diameter)
+    if as_printed:
+        return Enclosure(product(formulas.slide_54_printed(*given)))
+    return Enclosure(product(formulas.talk_iterations(formulas.all_pairs(size), *given)))
+
+
+def slide_55_iterations(
+    *, n: Any, k: Any, d: Any, diameter: Any, sigma: Any, as_printed: bool = False
+) -> Enclosure:
+    """The m that slide 55's count of clusters would give, or `as_printed`, the slide's figure.
+
+    Neither is an established bound: which clusters can arise depends on the noise.
+    """
+    size, clusters, dimension = counts = _counts(n=n, k=k, d=d)
+    lengths = _lengths(sigma, diameter=diameter)
+    if as_printed:
+        return Enclosure(product(formulas.slide_55_printed(*counts, *lengths)))
+    pairs = formulas.geometric_pairs(size, clusters, dimension)
+    return Enclosure(product(formulas.talk_iterations(pairs, size, dimension, *lengths)))

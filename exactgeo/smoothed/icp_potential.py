@@ -1,0 +1,110 @@
+"""The potential along a run of ICP, against Propositions 4.2 and 4.4."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from heapq import nlargest
+from math import lcm
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.numbers import integer
+from exactgeo.points import PointSet, total
+from exactgeo.problems import IcpProblem, icp_problem
+from exactgeo.runs.driver import steps
+from exactgeo.runs.steps import Change, IcpStep
+from exactgeo.smoothed.centered import pair_centerability, triple_centerability
+from exactgeo.smoothed.drop import FIRST, STOPS, Drop
+from exactgeo.smoothed.lattice import ScaledArray
+from exactgeo.smoothed.sparse import sparsity
+from exactgeo.smoothed.work import MAX_SEARCH
+from proofs_check.lemmas.smoothed_formulas import sparse_drop, switch_gain, update_gain
+
+
+def icp_drops(
+    source: Any,
+    target: Any,
+    k: Any = None,
+    start: Any = None,
+    ties: str = "first",
+    max_iter: Any = None,
+    *,
+    few: Any = None,
+    whole_input: bool = False,
+    max_search: Any = MAX_SEARCH,
+) -> Iterator[Drop]:
+    """The drop of each iteration of `exactgeo.icp`, lazily.
+
+    Up to `few` changes (the paper's k, 2d by default) fall under Proposition 4.2, and more under
+    4.4. δ and ε are measured on the points that change, or with `whole_input` on all of A and B,
+    which takes exponential time. For ICP_k the potential is the objective, and k replaces |A|.
+    """
+    problem = icp_problem(source, target, k, start, ties)
+    split = 2 * problem.source.dimension if few is None else integer(few, "few", 1)
+    passes = steps(problem, max_iter)
+    whole = _whole_input(problem, split, max_search) if whole_input else None
+    return _drops(problem, passes, split, whole)
+
+
+def _whole_input(problem: IcpProblem, few: int, max_search: Any) -> tuple[mpq, mpq]:
+    """What Propositions 4.2 and 4.4 guarantee for any run. A case that cannot arise gets 0."""
+    sums = sparsity(problem.target, few, max_search).squared_gap or mpq(0)
+    small = sparse_drop(problem.k, sums)
+    epsilon = pair_centerability(problem.source, problem.target, few, max_search).threshold
+    if epsilon is None:
+        return small, mpq(0)
+    points = sparsity(problem.target, 1, max_search).squared_gap or mpq(0)
+    return small, epsilon.times_root(points).lower()
+
+
+def _drops(
+    problem: IcpProblem, passes: Iterator[IcpStep], few: int, whole: tuple[mpq, mpq] | None
+) -> Iterator[Drop]:
+    first = next(passes)
+    last = _split(first, first.objective, mpq(0))
+    yield replace(last, note=FIRST)
+    arrays = ScaledArray(problem.source), ScaledArray(problem.target)
+    for step in passes:
+        gains, unit = _gains(step, *arrays)
+        last = _split(step, last.potential, unit * sum(gains))
+        if len(gains) > few:
+            best = [step.changed[i] for i in nlargest(few, range(len(gains)), gains.__getitem__)]
+            least = whole[1] if whole else _centering_drop(problem, best)
+            yield replace(last, case="Proposition 4.4", guaranteed=least)
+        elif step.converged:
+            yield replace(last, case="Proposition 4.2", note=STOPS)
+        else:
+            least = whole[0] if whole else _sparse_drop(problem, step.changed)
+            yield replace(last, case="Proposition 4.2", guaranteed=least)
+
+
+def _split(step: IcpStep, before: mpq, assignment: mpq) -> Drop:
+    update = update_gain(step.problem.k, step.translation.squared_distance(step.next_translation))
+    after = before - assignment - update
+    return Drop(step.iteration + 1, len(step.changed), after, assignment, update, step.converged)
+
+
+def _gains(step: IcpStep, source: ScaledArray, target: ScaledArray) -> tuple[list[Any], mpq]:
+    """What each change of a pass gains, in multiples of one unit, and that unit."""
+    if not step.changed:
+        return [], mpq(1)
+    moved, old, new = map(list, zip(*step.changed, strict=True))
+    shift = ScaledArray(PointSet([step.translation]))
+    scale = lcm(source.scale, target.scale, shift.scale)
+    y = source.rows(moved, scale) + shift.rows([0], scale)
+    gains = switch_gain(y, target.rows(old, scale), target.rows(new, scale))
+    return gains.sum(axis=1).tolist(), mpq(1, scale**2)
+
+
+def _sparse_drop(problem: IcpProblem, changes: Sequence[Change]) -> mpq:
+    gap = total(problem.target[c.after] - problem.target[c.before] for c in changes)
+    return mpq(sparse_drop(problem.k, gap.squared_norm()))
+
+
+def _centering_drop(problem: IcpProblem, changes: Sequence[Change]) -> mpq:
+    """εδ for the triple that these changes make, rounded down if it is irrational."""
+    y = [problem.source[c.point] for c in changes]
+    old = [problem.target[c.before] for c in changes]
+    new = [problem.target[c.after] for c in changes]
+    squared_delta = min(z.squared_distance(other) for z, other in zip(old, new, strict=True))
+    return triple_centerability(y, old, new).threshold.times_root(squared_delta).lower()

@@ -1,0 +1,159 @@
+"""The potential along a run of k-means, against Corollary 5.2 and Proposition 5.4."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactgeo.errors import InputError
+from exactgeo.numbers import summed
+from exactgeo.points import PointSet, total
+from exactgeo.problems import KMeansProblem, kmeans_problem
+from exactgeo.runs.driver import steps
+from exactgeo.runs.steps import KMeansStep
+from exactgeo.smoothed.drop import FIRST, STOPS, Drop
+from exactgeo.smoothed.keyvalues import Transition, km_sparsity, lemma_5_1_combination
+from exactgeo.smoothed.lattice import ScaledArray, dot, scaled
+from exactgeo.smoothed.separated import separation
+from exactgeo.smoothed.work import MAX_SEARCH
+from proofs_check.lemmas.smoothed_formulas import epoch_drop, separated_drop, update_gain
+
+WEIGHTED = "the paper has no weights"
+EMPTY = "the paper has no empty clusters"
+OPEN = "no cluster has taken a third set yet"
+
+
+def kmeans_drops(
+    points: Any,
+    init: Any,
+    weights: Any = None,
+    ties: str = "first",
+    max_iter: Any = None,
+    *,
+    whole_input: bool = False,
+    max_search: Any = MAX_SEARCH,
+) -> Iterator[Drop]:
+    """The drop of each iteration of `exactgeo.kmeans`, lazily.
+
+    An iteration in which some cluster gains and loses 2kd points in all falls under Proposition
+    5.4. The others fall under Corollary 5.2, whose guarantee is for a window of them. δ and ε are
+    measured on the points that change, or with `whole_input` on all, which takes exponential time.
+    """
+    problem = kmeans_problem(points, init, weights, ties)
+    weighted = problem.weights is not None and set(problem.weights) != {1}
+    passes = _splits(problem, steps(problem, max_iter))
+    if weighted and whole_input:
+        raise InputError(f"{WEIGHTED}, so it guarantees nothing for the whole input")
+    if weighted:
+        return (replace(drop, note=WEIGHTED) for _, drop, _ in passes)
+    return _drops(problem, passes, _whole_input(problem, max_search) if whole_input else None)
+
+
+def _whole_input(problem: KMeansProblem, max_search: Any) -> tuple[mpq, mpq]:
+    """What Corollary 5.2 and Proposition 5.4 guarantee. A case that cannot arise gets 0."""
+    n = len(problem.points)
+    if n == 1:
+        return mpq(0), mpq(0)
+    gap = km_sparsity(problem.points, len(problem.centers), max_search).squared_gap
+    width = separation(problem.points, max_search).squared_width or mpq(0)
+    return epoch_drop(n, gap), separated_drop(n, width)
+
+
+Split = tuple[KMeansStep, Drop, list[mpq]]  # with the mass of each cluster after the pass
+
+
+def _splits(problem: KMeansProblem, passes: Iterator[KMeansStep]) -> Iterator[Split]:
+    """The potential is a constant less Σ mass·‖mean‖², so only the first pass reads the points."""
+    weights = problem.all_weights()
+    masses = [mpq(0)] * len(problem.centers)
+    constant = potential = mpq(0)
+    for step in passes:
+        if not step.iteration:
+            for label, weight in zip(step.labels, weights, strict=True):
+                masses[label] += weight
+            potential = step.inertia
+        for point, old, new in step.changed:
+            masses[old] -= weights[point]
+            masses[new] += weights[point]
+        clusters = list(zip(masses, step.centers, step.next_centers, strict=True))
+        update: mpq = summed([update_gain(m, c.squared_distance(mean)) for m, c, mean in clusters])
+        spread: mpq = summed([m * mean.squared_norm() for m, _, mean in clusters])
+        if not step.iteration:
+            constant = potential - update + spread
+        before, potential = potential, constant - spread
+        gains = before - potential - update, update
+        drop = Drop(step.iteration + 1, len(step.changed), potential, *gains, step.converged)
+        yield step, drop, list(masses)
+
+
+@dataclass
+class _Window:
+    """Iterations of small changes, during which no cluster has yet taken three sets."""
+
+    length: int = 0
+    gained: mpq = field(default_factory=mpq)
+    latest: dict[int, Transition] = field(default_factory=dict)
+
+    def third_sets(self, step: KMeansStep, sizes: Sequence[mpq]) -> list[mpq]:
+        """‖a + b − c − d‖² of Lemma 5.1, for each cluster that takes a third set in this pass."""
+        moves: dict[int, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+        for point, old, new in step.changed:
+            moves[new][0].add(point)
+            moves[old][1].add(point)
+        found = []
+        for cluster, members in moves.items():
+            earlier, self.latest[cluster] = self.latest.get(cluster), Transition(*members)
+            if earlier is not None and not self.latest[cluster].undoes(earlier):
+                terms = lemma_5_1_combination(int(sizes[cluster]), earlier, self.latest[cluster])
+                found.append(total(step.problem.points[i] * c for i, c in terms.items()))
+        return [combination.squared_norm() for combination in found]
+
+
+def _drops(
+    problem: KMeansProblem, passes: Iterator[Split], whole: tuple[mpq, mpq] | None
+) -> Iterator[Drop]:
+    n, many = len(problem.points), 2 * len(problem.centers) * problem.points.dimension
+    _, drop, sizes = next(passes)
+    yield replace(drop, note=FIRST)
+    window, array = _Window(), ScaledArray(problem.points)
+    for step, drop, next_sizes in passes:
+        ongoing, window = window, _Window()
+        if not all(sizes) or not all(next_sizes):
+            yield replace(drop, note=EMPTY)
+        elif pair := _busiest_exchange(step, many):
+            least = whole[1] if whole else separated_drop(n, _squared_width(step, pair, array))
+            yield replace(drop, case="Proposition 5.4", guaranteed=least)
+        elif gaps := ongoing.third_sets(step, sizes):
+            yield replace(
+                drop,
+                case="Corollary 5.2",
+                guaranteed=whole[0] if whole else epoch_drop(n, max(gaps)),
+                window=ongoing.length + 1,
+                earlier=ongoing.gained,
+            )
+        else:
+            window = _Window(ongoing.length + 1, ongoing.gained + drop.drop, ongoing.latest)
+            yield replace(drop, case="Corollary 5.2", note=STOPS if step.converged else OPEN)
+        sizes = next_sizes
+
+
+def _busiest_exchange(step: KMeansStep, many: int) -> tuple[int, int] | None:
+    """If a cluster gains and loses `many` points, it and the one with which it trades most."""
+    trades: dict[int, Counter[int]] = defaultdict(Counter)
+    for (old, new), count in Counter(change[1:] for change in step.changed).items():
+        trades[old][new] += count
+        trades[new][old] += count
+    busiest = max(trades, key=lambda cluster: trades[cluster].total(), default=None)
+    if busiest is None or trades[busiest].total() < many:
+        return None
+    return busiest, trades[busiest].most_common(1)[0][0]
+
+
+def _squared_width(step: KMeansStep, pair: tuple[int, int], array: ScaledArray) -> mpq:
+    """How far the points that two clusters trade spread across their bisector: (2ε)²."""
+    (normal,), _ = scaled([step.centers[pair[0]] - step.centers[pair[1]]])
+    traded = [point for point, old, new in step.changed if old in pair and new in pair]
+    heights = (array.rows(traded, array.scale) * ScaledArray(PointSet([normal])).values).sum(axis=1)
+    return mpq(heights.max() - heights.min(), array.scale) ** 2 / dot(normal, normal)
