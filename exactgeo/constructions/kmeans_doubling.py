@@ -46,6 +46,10 @@ class Doubling(Design):
             yield latest, t, stage, inner
             t = inner
 
+    def times(self, t: int) -> list[int]:
+        """Each round's own time, from round 1 on."""
+        return [own for _, own, _, _ in self._descend(t)][::-1]
+
     def state(self, t: int) -> PointSet:
         levels = list(self._descend(t))
         centers = BASE.finals if (levels[-1][3] if levels else t) else BASE.starts

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -149,6 +149,15 @@ class Layout(Design):
         return super().why(point, before, after)
 
 
+class Place(NamedTuple):
+    """Where one level's run is in some pass. The line is level 1."""
+
+    level: int
+    time: int  # since this run of the level began
+    reset: int = 0  # the one that is under way, or else the number done
+    firing: int | None = None  # which of that reset's three links fires
+
+
 class Tower(Layout):
     """Regions in the shape of the lift rule. What it says holds if its certificate is accepted."""
 
@@ -175,6 +184,20 @@ class Tower(Layout):
             n, s = divmod(t, inner.iterations + 2)
             yield lift, inner, n, s
             t = min(s, inner.iterations)
+
+    def places(self, t: int) -> Iterator[Place]:
+        """From the top level down. A level that has been carried past its end is left out."""
+        for lift, inner, n, s in self._descend(t):
+            level = len(inner.end) + 1
+            if n and not s:
+                yield Place(level, t, n - 1, 2)
+            else:
+                fires = s >= inner.iterations and n < lift.resets
+                yield Place(level, t, n, s - inner.iterations if fires else None)
+            if s > inner.iterations:
+                return
+            t = s
+        yield Place(1, t)
 
     def _on_line(self, t: int) -> int:
         for _, inner, _, s in self._descend(t):
