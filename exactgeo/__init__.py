@@ -14,6 +14,7 @@ from exactgeo.constructions.widgets import (
     ResetWidget,
     Summary,
 )
+from exactgeo.display import show, stepper
 from exactgeo.errors import InputError, LimitError
 from exactgeo.files.reading import read_points
 from exactgeo.points import Point, PointSet, centroid
@@ -57,6 +58,8 @@ __all__ = [
     "kmeans_steps",
     "limits",
     "read_points",
+    "show",
     "smooth",
+    "stepper",
     "verify",
 ]

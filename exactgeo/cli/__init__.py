@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from exactgeo.cli import audit, checking, constructions, runs, smooth
+from exactgeo.cli import audit, checking, constructions, drops, report, runs, smooth
 from exactgeo.errors import InputError, LimitError
 from proofs_check.exits import exit_code
 
@@ -16,9 +16,11 @@ COMMANDS: list[click.Command] = [
     constructions.certify,
     constructions.step,
     constructions.trace,
+    report.report,
     runs.icp,
     runs.kmeans,
     audit.audit,
+    drops.drops,
     smooth.smooth,
 ]
 

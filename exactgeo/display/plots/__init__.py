@@ -1,0 +1,33 @@
+"""Pictures that survive the scales. Each function gives a matplotlib figure.
+
+With `into`, a function draws on that figure or subfigure, so that pictures can be combined.
+"""
+
+from exactgeo.display.plots.canvas import Picture
+from exactgeo.display.plots.choice import gallery, step
+from exactgeo.display.plots.circle import chain
+from exactgeo.display.plots.frames import regions
+from exactgeo.display.plots.overview import growth, schedule
+from exactgeo.display.plots.plane import day, gadgets
+from exactgeo.display.plots.rounds import stages
+from exactgeo.display.plots.runs import path, potential, reset, trajectory
+from exactgeo.display.plots.widgets import redirector, shifter
+
+__all__ = [
+    "Picture",
+    "chain",
+    "day",
+    "gadgets",
+    "gallery",
+    "growth",
+    "path",
+    "potential",
+    "redirector",
+    "regions",
+    "reset",
+    "schedule",
+    "shifter",
+    "stages",
+    "step",
+    "trajectory",
+]

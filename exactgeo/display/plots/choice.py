@@ -1,0 +1,70 @@
+"""The right pictures for a construction, whatever its family."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from exactgeo.constructions.kmeans_doubling import Doubling
+from exactgeo.constructions.kmeans_plane import Watchmen
+from exactgeo.constructions.tower import Layout, Tower
+from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots import circle, frames, rounds, runs, scatter
+from exactgeo.display.plots.plane import gadgets
+from exactgeo.display.plots.overview import schedule
+from exactgeo.display.plots.scales import brief
+from exactgeo.problems import IcpProblem
+from exactgeo.runs.steps import IcpStep
+from exactgeo.workbench.construction import Construction
+
+AROUND, ROWS = 30, 7  # iterations on each side of a step, and regions beside them
+
+
+def step(construction: Construction, t: Any = 0) -> cv.Picture:
+    """Pass t of any run, with the points that change ringed."""
+    design, moment = construction.design, construction.step(t)
+    t, made = moment.iteration, moment.step
+    figure: cv.Picture
+    if isinstance(design, Watchmen):
+        figure = gadgets(construction, t)
+    elif isinstance(design, Doubling) and design.rounds:
+        figure = rounds.sites(construction, t)
+    elif isinstance(design, Layout):
+        figure = cv.canvas(None, "", 10, max(3.2, frames.height(design, moment, ROWS)))
+        left, right = figure.subfigures(1, 2, width_ratios=[6, 5])
+        frames.draw(left, design, moment, ROWS)
+        first = max(0, min(t - AROUND, construction.iterations - 2 * AROUND))
+        runs.trajectory(construction, first, first + 2 * AROUND, t, right)
+    else:
+        flat = isinstance(made, IcpStep) and len(made.translation) == 1
+        flat |= not isinstance(made, IcpStep) and made.centers.dimension == 1
+        figure = cv.canvas(None, "", 8, 2.6 if flat else 4.6)
+        ax = figure.subplots()
+        if isinstance(made, IcpStep):
+            sets = made.problem.source, made.translation, made.problem.target
+            scatter.matching(ax, "Matches", *sets, made.matches, [c.point for c in made.changed])
+        else:
+            scatter.clusters(ax, made)
+        cv.key_below(figure, ax)
+    figure.set_label(f"pass {brief(t)}")
+    return figure
+
+
+def gallery(construction: Construction) -> Iterator[cv.Picture]:
+    """Every picture that suits this construction."""
+    design = construction.design
+    if isinstance(construction.problem, IcpProblem):
+        yield runs.trajectory(construction)
+    else:
+        yield schedule(construction)
+    if isinstance(design, Layout):
+        yield frames.regions(construction, construction.next_trigger(0) or 0)
+    elif isinstance(design, Doubling) and design.rounds:
+        yield rounds.stages(construction, min(len(design.rounds), 3))
+    elif isinstance(design, Watchmen):
+        yield gadgets(construction, (construction.next_reset(0) or 1) - 1)
+    else:
+        yield from (step(construction, t) for t in sorted({0, construction.iterations}))
+    if isinstance(design, Tower) and design.lifts:
+        yield runs.reset(construction)
+    if circle.chains(construction):
+        yield circle.chain(construction)
+    yield runs.potential(construction, last=60)

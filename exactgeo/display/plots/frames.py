@@ -1,0 +1,125 @@
+"""Each region of an ICP construction in its own frame."""
+
+import math
+from typing import Any
+
+from gmpy2 import mpq
+from matplotlib.axes import Axes
+
+from exactgeo.constructions.design import Part
+from exactgeo.constructions.regions import Region
+from exactgeo.constructions.tower import Layout
+from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.scales import lowered
+from exactgeo.display.plots.scatter import matching
+from exactgeo.errors import InputError
+from exactgeo.points import Point
+from exactgeo.workbench.construction import Construction
+from exactgeo.workbench.moments import Moment
+
+ROWS, PANELS, TARGETS = 10, 3, 12  # shifters and chains, other regions, and targets of one row
+Placed = tuple[Region, Part]
+
+
+def _lead(y: Point, own: Point, rival: Point) -> mpq:
+    """How far y is on its own side of the bisector, in lengths of the link."""
+    link = own - rival
+    return (y - (own + rival) / 2).dot(link) / link.squared_norm() if any(link) else mpq(0)
+
+
+def place(y: Point, stops: list[Point], j: int) -> float:
+    """Where to draw y, whose nearest target is j. Bisectors are at the halves, and only a tie is."""
+    leads = {i - j: _lead(y, stops[j], stops[i]) for i in (j - 1, j + 1) if 0 <= i < len(stops)}
+    side = min(leads, key=leads.__getitem__)
+    lead = leads[side]
+    if lead <= 0:
+        return j + side / 2
+    share = float(lead / sum(leads.values())) if len(leads) == 2 else float(min(lead, mpq(10**9)))
+    depth = 0.1 + 0.8 * share if share <= 0.5 else 1.2 - 0.7 / (1 + math.log(2 * share) / 2)
+    return j + side * (0.5 - depth)
+
+
+def _row(ax: Axes, height: int, placed: Placed, moment: Moment) -> None:
+    region, part = placed
+    path, x = region.path, Point(moment.translation[: region.dimension])
+    stops, rank = [region.target[j] for j in path], {j: i for i, j in enumerate(path)}
+    nearest = [rank[moment.step.matches[i] - part.target[0]] for i in part.source]
+    moved = {change.point for change in moment.step.changed}
+    focus = next((j for i, j in zip(part.source, nearest, strict=True) if i in moved), nearest[0])
+    low = max(0, min(focus - TARGETS // 2, len(stops) - TARGETS))
+    shown = range(low, min(len(stops), low + TARGETS))
+
+    def page(position: float) -> float:
+        return (position - low + 0.75) / (len(shown) + 0.5)
+
+    ax.plot([0, 1], [height, height], color="#c8ccd2", lw=0.8, zorder=0)
+    letter, start = (
+        ("b", 0) if region.role == "shifter" else ("b", 1) if len(stops) == 2 else ("c", 0)
+    )
+    cv.dots(ax, [(page(j), height) for j in shown], marker="s", color=cv.INK)
+    for j in shown:
+        cv.label(ax, f"{letter}{lowered(j + start)}", (page(j), height), dy=-4, fontsize=8)
+    halves = [page(j + 0.5) for j in shown[:-1]]
+    ax.vlines(halves, height - 0.2, height + 0.5, color=cv.ORANGE, ls="--", lw=0.9)
+    for i, a, j in zip(part.source, region.source, nearest, strict=True):
+        if j in shown:
+            here = page(place(a + x, stops, j)), height + 0.36
+            colour = cv.RED if i in moved else cv.BLUE
+            cv.dots(ax, [here, (page(j), height)], ls="-", lw=1, color=colour, markevery=[0])
+            if i in moved:
+                cv.dots(ax, [here], **cv.RING | {"ms": 10})
+
+
+def chosen(design: Layout, moment: Moment, rows: int) -> tuple[list[Placed], list[Placed], int]:
+    """Rows, panels, and how many regions are left out. Those in which a point moves come first."""
+    moving = {move.region for move in moment.moves}
+    placed = [
+        pair for pair in zip(design.regions, design.parts, strict=True) if len(pair[0].target) > 1
+    ]
+    placed.sort(key=lambda pair: (pair[0].role != "shifter", pair[1].name not in moving))
+    lines = [pair for pair in placed if pair[0].role in ("shifter", "chain")][:rows]
+    free = [pair for pair in placed if pair[0].role not in ("shifter", "chain")][:PANELS]
+    if not placed:
+        free = list(zip(design.regions, design.parts, strict=True))[:PANELS]
+    lines.sort(key=lambda pair: pair[1].source[0])
+    return lines, free, len(design.parts) - len(lines) - len(free)
+
+
+def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
+    lines, free, left_out = chosen(design, moment, rows)
+    heights = [len(lines) + 1.0] * bool(lines) + [4.0] * bool(free)
+    grid = figure.add_gridspec(len(heights), max(1, len(free)), height_ratios=heights)
+    if lines:
+        ax = figure.add_subplot(grid[0, :])
+        rest = f"\n{left_out} more not drawn: ballast, or past the first {rows}"
+        if all(len(r.target) == 1 for r in design.regions if r not in dict(lines + free)):
+            rest = f"\n{left_out} ballast pair{'s' * (left_out != 1)} not drawn"
+        note = "● a + x    ■ targets, evenly spaced    ┆ bisectors" + rest * bool(left_out)
+        cv.bare(ax, "Each region in its own frame", note)
+        for i, placed in enumerate(lines):
+            _row(ax, -i, placed, moment)
+        names = [cv.clipped(part.name, 38) for _, part in lines]
+        ax.set_yticks([0.1 - i for i in range(len(lines))], names, parse_math=False, usetex=False)
+        ax.tick_params(length=0)
+        ax.set(xlim=(0, 1), ylim=(0.45 - max(len(lines), 2), 0.65))
+    for column, (region, part) in enumerate(free):
+        x = moment.translation[: region.dimension]
+        matches = [moment.step.matches[i] - part.target[0] for i in part.source]
+        moved = [c.point - part.source[0] for c in moment.step.changed if c.point in part.source]
+        ax = figure.add_subplot(grid[-1, column])
+        matching(ax, cv.clipped(part.name), region.source, x, region.target, matches, moved)
+
+
+def height(design: Layout, moment: Moment, rows: int) -> float:
+    lines, free, _ = chosen(design, moment, rows)
+    return (0.5 * max(len(lines), 2) + 0.9) * bool(lines) + 2.8 * bool(free)
+
+
+def regions(construction: Construction, t: Any = 0, into: cv.Canvas | None = None) -> Any:
+    """The regions at iteration t, with each point joined to its nearest target."""
+    design, moment = construction.design, construction.step(t)
+    if not isinstance(design, Layout):
+        raise InputError("this construction is not made of ICP regions; plots.step draws any run")
+    figure = cv.canvas(into, "the regions", 9, height(design, moment, ROWS))
+    draw(figure, design, moment, ROWS)
+    return figure

@@ -1,0 +1,98 @@
+"""Whole runs and whole families at a glance."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.patches import Patch
+
+from exactgeo.constructions import icp_chain, icp_paper
+from exactgeo.constructions.kmeans_doubling import Doubling
+from exactgeo.constructions.kmeans_plane import Watchmen
+from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.runs import about, window
+from exactgeo.display.plots.scales import Clock, log10, powers_of_ten
+from exactgeo.errors import InputError
+from exactgeo.numbers import integer
+from exactgeo.workbench.construction import Construction
+
+LEVELS = 8
+_DAY = {"morning": "#bfe1f6", "calls": cv.RED, "afternoon": "#f6d58a", "night": "#27405c"}
+_ROUND = {
+    "first inner run": "#bfe1f6",
+    "reset": cv.RED,
+    "second inner run": "#f6d58a",
+    "done": "#27405c",
+}
+
+
+def _bands(design: Watchmen | Doubling, t: int) -> list[int]:
+    """For each level, an index into its four colours."""
+    if isinstance(design, Watchmen):
+        return [(0, 1, 1, 2, 1, 1, 3)[state] for state in design.states(max(t, 1))[:LEVELS]]
+    pairs = zip(design.rounds[:LEVELS], design.times(t), strict=False)
+    return [(0, 1, 1, 1, 2, 3)[latest.stage(own)[0]] for latest, own in pairs]
+
+
+def schedule(
+    construction: Construction, first: Any = 0, last: Any = None, into: cv.Canvas | None = None
+) -> Any:
+    """What each gadget or round does over time. For other runs, how many points change."""
+    design, times = construction.design, window(construction, first, last)
+    clock = Clock(times[0])
+    figure = cv.canvas(into, "the schedule", 9, 3)
+    ax = figure.subplots()
+    if isinstance(design, Watchmen) or (isinstance(design, Doubling) and design.rounds):
+        name, colours = ("gadget", _DAY) if isinstance(design, Watchmen) else ("round", _ROUND)
+        rows = list(zip(*(_bands(design, t) for t in times), strict=True))
+        for level, row in enumerate(rows, 1):
+            starts = [i for i, band in enumerate(row) if not i or band != row[i - 1]]
+            ends = [*starts[1:], len(row)]
+            spans = [(clock(times[i]) - 0.5, j - i) for i, j in zip(starts, ends, strict=True)]
+            hues = [list(colours.values())[row[i]] for i in starts]
+            ax.broken_barh(spans, (level - 0.42, 0.84), facecolors=hues, lw=0)
+        cv.dress(ax, about(construction, times), clock.name, name)
+        ax.set_yticks(range(1, len(rows) + 1))
+        ax.margins(x=0)
+        patches = [Patch(color=colour, label=words) for words, colour in colours.items()]
+        figure.legend(handles=patches, loc="outside lower center", ncols=4, **cv.KEY)
+    else:
+        moments = construction.trace(times[0], times[-1])
+        counts = Counter({clock(m.iteration): len(m.step.changed) for m in moments})
+        ax.bar(list(counts), list(counts.values()), color=cv.BLUE)
+        cv.dress(ax, about(construction, times), clock.name, "points that change")
+        clock.mark(ax.yaxis)
+    clock.mark(ax.xaxis)
+    return figure
+
+
+def growth(
+    dimensions: Sequence[int] = (1, 2, 3, 5), points: Any = 10_000, into: cv.Canvas | None = None
+) -> Any:
+    """The most iterations of icp-paper and icp-chain within a budget of points, by formula."""
+    most = integer(points, "points", 100)
+    if most > 10**6 or not 0 < len(dimensions) <= len(cv.COLOURS):
+        raise InputError("plots.growth takes up to 10^6 points, and one to six dimensions")
+    figure = cv.canvas(into, "iterations against points", 8, 4.4)
+    ax = figure.subplots()
+    cv.dress(ax, "The most iterations of ICP within a budget of points", "points, |A| + |B|")
+    ax.set_ylabel("iterations", fontsize=9)
+    budgets = sorted({round(10 * (most / 10) ** (i / 40)) for i in range(41)})
+    families: list[tuple[Any, str]] = [(icp_chain, "-"), (icp_paper, "--")]
+    for given, colour in zip(dimensions, cv.COLOURS, strict=False):
+        d = integer(given, "a dimension", 1)
+        for family, line in families:
+            least = family.point_count(2 if family is icp_chain else 1, 1, d)
+            best = {n: family.best_within(n, d) for n in budgets if n >= least}
+            places = [(math.log10(n), log10(family.iterations(**b, d=d))) for n, b in best.items()]
+            cv.dots(ax, places, ls=line, ms=0, lw=1.7, color=colour)
+        ax.plot([], [], color=colour, lw=5, label=f"d = {d}")
+    for family, line in families:
+        ax.plot([], [], ls=line, color=cv.INK, label=family.FAMILY.name)
+    for axis in (ax.xaxis, ax.yaxis):
+        powers_of_ten(axis)
+    ax.grid(color=cv.PALE)
+    ax.margins(x=0)
+    ax.legend(loc="upper left", **cv.KEY)
+    return figure

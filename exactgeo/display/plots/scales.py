@@ -1,0 +1,114 @@
+"""From exact numbers of any size to places on the page. Floats appear only after subtracting."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from gmpy2 import mpq
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from exactgeo.numbers import Rational, approximate, short, text
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def raised(number: int) -> str:
+    return str(number).translate(_RAISED)
+
+
+def lowered(number: int) -> str:
+    return str(number).translate(_LOWERED)
+
+
+def log10(value: Rational) -> float:
+    exact = mpq(value)
+    return math.log10(int(exact.numerator)) - math.log10(int(exact.denominator))
+
+
+def brief(value: Rational, digits: int = 3) -> str:
+    full = text(value)
+    return (full if len(full) <= 7 else f"≈{approximate(value, digits)}").replace("-", "−")
+
+
+class Ruler:
+    """Puts the given values at 0, 1, 2, … in order, and is linear between them."""
+
+    note = "in order, evenly spaced"
+
+    def __init__(self, values: Iterable[Rational]) -> None:
+        self.knots = sorted(set(map(mpq, values)))
+
+    def __call__(self, value: Rational) -> float:
+        if len(self.knots) == 1:
+            return 0
+        i = min(max(bisect_right(self.knots, value) - 1, 0), len(self.knots) - 2)
+        return i + float((value - self.knots[i]) / (self.knots[i + 1] - self.knots[i]))
+
+    def mark(self, axis: Axis, most: int = 6) -> None:
+        """Label some values, leaving out one that would read the same as the one before."""
+        last = len(self.knots) - 1
+        stride = max(1, math.ceil(last / (most - 1)))
+        places = [*range(0, last - stride // 2, stride), last]
+        names = {brief(self.knots[i]): i for i in places[::-1]}
+        axis.set_ticks(list(names.values()), list(names))
+
+
+class Linear:
+    """A true scale. Values that floats would blur are drawn from their least one, and rescaled."""
+
+    def __init__(self, values: Sequence[Rational], span: Rational | None = None) -> None:
+        low, high = mpq(min(values)), mpq(max(values))
+        size = mpq(span or high - low or 1)
+        self.origin = low if max(-low, high) > 10**4 * size else mpq(0)
+        power = math.floor(log10(size))
+        self.unit = mpq(10) ** (power if abs(power) > 4 else 0)
+        notes = [f"from {short(self.origin, 12)}"] * bool(self.origin)
+        self.note = ", ".join(notes + [f"in units of 10{raised(power)}"] * (self.unit != 1))
+
+    def __call__(self, value: Rational) -> float:
+        # A centre may start very far from the points, and only needs to be off the page.
+        return float(max(-(10**30), min((value - self.origin) / self.unit, 10**30)))
+
+    def mark(self, axis: Axis, most: int = 6) -> None:
+        axis.set_major_locator(MaxNLocator(most))
+
+
+Scale = Ruler | Linear
+
+
+def collapses(values: Iterable[Rational]) -> bool:
+    """Whether on a true scale most of the distinct values would fall on top of their neighbours."""
+    knots = sorted(set(map(mpq, values)))
+    gaps = sorted(b - a for a, b in pairwise(knots))
+    return bool(gaps) and gaps[(len(gaps) - 1) // 2] * 20 * len(gaps) < knots[-1] - knots[0]
+
+
+def fitting(values: Sequence[Rational]) -> Scale:
+    return Ruler(values) if collapses(values) else Linear(values)
+
+
+def caption(name: str, scale: Scale, between: str = " ") -> str:
+    return f"{name}{between}({scale.note})" if scale.note else name
+
+
+def powers_of_ten(axis: Axis) -> None:
+    """For an axis that holds `log10` of its values, which may be past the range of a float."""
+    axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axis.set_major_formatter(FuncFormatter(lambda power, _: f"10{raised(round(power))}"))
+
+
+class Clock:
+    """Iterations along the page. From 10⁶ on they are counted from the first that is shown."""
+
+    def __init__(self, first: int) -> None:
+        self.origin = first if first >= 10**6 else 0
+        self.name = f"iterations after t = {short(first, 48)}" if self.origin else "iteration t"
+
+    def __call__(self, t: int) -> int:
+        return t - self.origin
+
+    def mark(self, axis: Axis) -> None:
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))

@@ -1,0 +1,124 @@
+"""One pass of any run, on its first two coordinates."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from gmpy2 import mpq
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.scales import Linear, Scale, caption, collapses, fitting
+from exactgeo.points import Point
+from exactgeo.runs.steps import KMeansStep
+
+DRAWN, CELLS = 1500, 60  # points of one set, and centres whose cells are shaded
+
+
+def _sample(count: int, wanted: Sequence[int] = ()) -> list[int]:
+    return sorted({*range(0, count, math.ceil(count / DRAWN)), *wanted[:200]})
+
+
+class Frame:
+    """True and equal scales where the points can be told apart on them, and else their order."""
+
+    def __init__(self, ax: Axes, title: str, points: Sequence[Point]) -> None:
+        columns = [[point[i] for point in points] for i in range(min(2, len(points[0])))]
+        spans = [max(column) - min(column) for column in columns]
+        self.true = len(columns) == 2 and not any(map(collapses, columns))
+        self.true &= min(spans) * 20 >= max(spans)
+        self.scales: list[Scale] = [
+            Linear(column, max(spans)) if self.true else fitting(column) for column in columns
+        ]
+        title += f" (2 of {len(points[0])} coordinates)" * (len(points[0]) > 2)
+        cv.dress(ax, title, *(caption(f"[{i}]", s) for i, s in enumerate(self.scales)))
+        for scale, axis in zip(self.scales, (ax.xaxis, ax.yaxis), strict=False):
+            scale.mark(axis)
+        if len(columns) == 1:
+            ax.set(yticks=[], ylim=(-0.6, 1.6))
+            ax.spines["left"].set_visible(False)
+        if self.true:
+            ax.set_aspect("equal")
+
+    def __call__(self, point: Point, row: float = 0) -> cv.XY:
+        """On the line, `row` tells one set from the other."""
+        return self.scales[0](point[0]), self.scales[1](point[1]) if len(point) > 1 else row
+
+
+def _thinned(title: str, drawn: int, count: int) -> str:
+    return title + f", {drawn:,} of {count:,} points" * (drawn < count)
+
+
+def matching(
+    ax: Axes,
+    title: str,
+    source: Sequence[Point],
+    x: Sequence[mpq],
+    target: Sequence[Point],
+    matches: Sequence[int],
+    moved: Sequence[int],
+) -> None:
+    shifted = {i: source[i] + x for i in _sample(len(source), moved)}
+    targets = {
+        j: target[j] for j in sorted({*_sample(len(target)), *(matches[i] for i in shifted)})
+    }
+    title = _thinned(title, len(shifted), len(source))
+    frame = Frame(ax, title, [*shifted.values(), *targets.values()])
+    tails = {i: frame(point, 1) for i, point in shifted.items()}
+    heads = {j: frame(point) for j, point in targets.items()}
+    size = 5 if len(tails) < 100 else 2
+    pairs = [(tail, heads[matches[i]]) for i, tail in tails.items()]
+    ax.add_collection(LineCollection(pairs, color="#b5bac1", lw=0.7, zorder=1))
+    cv.dots(ax, list(heads.values()), marker="s", color=cv.INK, ms=size, label="target")
+    cv.dots(ax, list(tails.values()), color=cv.BLUE, ms=size, label="source + x")
+    ring = cv.RING | {"ms": 2 * size + 1, "mew": 1}
+    cv.dots(ax, [tails[i] for i in moved if i in tails], **ring, label="changes its match")
+
+
+def _cell(center: cv.XY, rivals: Sequence[cv.XY], box: list[cv.XY]) -> list[cv.XY]:
+    """The box, cut down by each bisector."""
+    (x, y), polygon = center, box
+    for u, v in rivals:
+        past = [(px - (x + u) / 2) * (u - x) + (py - (y + v) / 2) * (v - y) for px, py in polygon]
+        kept = []
+        for i, (point, depth) in enumerate(zip(polygon, past, strict=True)):
+            (bx, by), before = polygon[i - 1], past[i - 1]
+            if (before > 0) != (depth > 0):
+                share = before / (before - depth)
+                kept.append((bx + (point[0] - bx) * share, by + (point[1] - by) * share))
+            if depth <= 0:
+                kept.append(point)
+        polygon = kept
+    return polygon
+
+
+def shade_cells(ax: Axes, centers: Sequence[cv.XY], colours: Sequence[str]) -> None:
+    (left, right), (low, high) = ax.get_xlim(), ax.get_ylim()
+    box = [(left, low), (right, low), (right, high), (left, high)]
+    for center, colour in zip(centers, colours, strict=True):
+        if cell := _cell(center, centers, box):
+            ax.fill(*zip(*cell, strict=True), fc=(colour, 0.13), ec=cv.GREY, lw=0.5, zorder=0)
+    ax.set(xlim=(left, right), ylim=(low, high))
+
+
+def clusters(ax: Axes, step: KMeansStep) -> None:
+    data, moved = step.problem.points, [change.point for change in step.changed]
+    points = {i: data[i] for i in _sample(len(data), moved)}
+    centers = [step.centers[j] for j in _sample(len(step.centers))]
+    frame = Frame(ax, _thinned("Clusters", len(points), len(data)), [*points.values(), *centers])
+    places = {i: frame(point, 1) for i, point in points.items()}
+    size, hues = 5 if len(points) < 200 else 2.5, len(cv.COLOURS)
+    for hue, colour in enumerate(cv.COLOURS):
+        own = [xy for i, xy in places.items() if step.labels[i] % hues == hue]
+        cv.dots(ax, own, color=colour, ms=size)
+    if data.dimension == 1:
+        pairs = [(xy, frame(step.centers[step.labels[i]])) for i, xy in places.items()]
+        ax.add_collection(LineCollection(pairs, color="#b5bac1", lw=0.6, zorder=1))
+    marks = [frame(center) for center in centers]
+    style: dict[str, Any] = {"marker": "X", "ms": 9, "color": cv.INK, "mec": "white"}
+    cv.dots(ax, marks, **style, label="centre")
+    ring = cv.RING | {"ms": 2 * size + 2, "mew": 1.2}
+    cv.dots(ax, [places[i] for i in moved if i in places], **ring, label="changes its cluster")
+    if frame.true and data.dimension == 2 and len(centers) <= CELLS:
+        shade_cells(ax, marks, [cv.COLOURS[j % hues] for j in range(len(marks))])

@@ -1,0 +1,272 @@
+"""The blocks that show each kind of object. `describe.register` adds a kind."""
+
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
+from itertools import islice
+from typing import Any
+
+from exactgeo.certificates import Certificate
+from exactgeo.constructions.design import Family, Part
+from exactgeo.constructions.regions import Region
+from exactgeo.constructions.widgets import LinearShifter, Redirector, ResetWidget, Summary, Widget
+from exactgeo.display import proofs
+from exactgeo.display.blocks import Block, Note, Room, Table, Title, Verbatim, View, facts
+from exactgeo.numbers import short
+from exactgeo.points import Point, PointSet
+from exactgeo.problems import IcpProblem, Problem
+from exactgeo.runs.results import IcpResult, KMeansResult, outcome
+from exactgeo.runs.steps import IcpStep, KMeansStep, Step
+from exactgeo.suite.rows import Row
+from exactgeo.workbench.construction import Construction
+from exactgeo.workbench.moments import Moment, Move
+from proofs_check import Obligation, Verdict
+
+Blocks = Iterator[Block]
+
+
+@singledispatch
+def describe(shown: Any) -> Blocks:
+    if proofs.is_lemma(shown):
+        yield from proofs.lemma(shown)
+    else:
+        yield Verbatim(repr(shown))
+
+
+describe.register(Verdict, proofs.verdict)
+describe.register(Row, proofs.row)
+
+
+@describe.register
+def _obligation(obligation: Obligation) -> Blocks:
+    yield proofs.obligations([obligation])
+
+
+@describe.register
+def _point(point: Point) -> Blocks:
+    yield Note(point)
+
+
+def _numbered(name: str, points: Sequence[Point]) -> Table:
+    return Table(("index", name), range(len(points)), lambda i: (i, points[i]))
+
+
+@describe.register
+def _points(points: PointSet) -> Blocks:
+    yield Title(repr(points)[1:-1])
+    yield _numbered("point", points)
+
+
+@describe.register
+def _region(region: Region) -> Blocks:
+    yield Title(f"{region.name}: a {region.role} region of dimension {region.dimension}")
+    sides = region.source, region.target
+    yield Table(
+        ("index", "source (A)", "target (B)"),
+        range(max(map(len, sides))),
+        lambda i: (i, *(side[i] if i < len(side) else None for side in sides)),
+    )
+    if region.triggers:
+        yield Table(("point", "takes target", "from iteration", "until"), region.triggers)
+
+
+def _regions(regions: Sequence[Region | Part]) -> Table:
+    def row(region: Region | Part) -> tuple[Any, ...]:
+        level = region.level if isinstance(region, Part) else region.dimension
+        return region.name, region.role, level, len(region.source), len(region.target)
+
+    return Table(("region", "role", "level", "|A|", "|B|"), regions, row)
+
+
+@describe.register
+def _widget(widget: Widget) -> Blocks:
+    yield Title(f"{widget.name}, for k = {short(widget.k)}")
+    if isinstance(widget, LinearShifter):
+        yield facts(("ℓ, the length of one walk", widget.length), ("γ, the last step", widget.gap))
+    if isinstance(widget, Redirector):
+        yield facts(("contributes v", widget.v), ("once x·v ≥ y·v, for y", widget.y))
+    if isinstance(widget, ResetWidget):
+        header = "Redirector", "contributes v", "once x·v ≥ y·v, for y"
+        yield Table(header, widget.redirectors, lambda each: (each.name, each.v, each.y))
+    elif len(widget.regions) <= 2:
+        for region in widget.regions:
+            yield from _region(region)
+    else:
+        yield _regions(widget.regions)
+
+
+@describe.register
+def _summary(summary: Summary) -> Blocks:
+    yield Title("Summary of a run: x_t·v ≤ x_T·v − γ for every t < T")
+    yield facts(
+        ("T", summary.iterations),
+        ("x_T", summary.end),
+        ("v", summary.direction),
+        ("γ", summary.gap),
+    )
+
+
+def _sizes(problem: Problem) -> list[tuple[str, Any]]:
+    if isinstance(problem, IcpProblem):
+        sizes = f"|A| = {len(problem.source):,}, |B| = {len(problem.target):,}"
+        return [("input", f"{sizes}, dimension {len(problem.start)}, k = {short(problem.k)}")]
+    sizes = f"{len(problem.points):,} points, {len(problem.centers):,} centres"
+    return [("input", f"{sizes}, dimension {problem.points.dimension}")]
+
+
+@describe.register
+def _construction(construction: Construction) -> Blocks:
+    design = construction.design
+    yield Title(construction.title)
+    yield facts(*_sizes(design.problem), ("iterations, by formula", design.iterations))
+    if isinstance(design.problem, IcpProblem):
+        yield _regions(design.parts)
+    else:
+        header = "part", "points", "centres"
+        yield Table(header, design.parts, lambda p: (p.name, len(p.source), len(p.target)))
+
+
+@describe.register
+def _icp_result(result: IcpResult) -> Blocks:
+    yield Title(f"ICP {outcome(result)}", None if result.converged else False)
+    yield facts(
+        *_sizes(result.problem),
+        ("translation", result.translation),
+        ("potential", result.potential),
+        ("ties met", result.tie_count),
+    )
+
+
+@describe.register
+def _kmeans_result(result: KMeansResult) -> Blocks:
+    yield Title(f"k-means {outcome(result)}", None if result.converged else False)
+    yield facts(
+        *_sizes(result.problem),
+        ("inertia", result.inertia),
+        ("ties met", result.tie_count),
+        ("clusters that were empty in some pass", len(result.empty_clusters) or None),
+    )
+    yield _numbered("centre", result.centers)
+
+
+def _ties(step: Step) -> Blocks:
+    if step.ties:
+        header = "tied point", f"its nearest candidates, of which the {step.problem.ties} wins"
+        yield Table(header, step.ties, lambda tie: (tie.point, _listed(tie.candidates)))
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return ", ".join(map(short, numbers[:12])) + ", …" * (len(numbers) > 12)
+
+
+@describe.register(IcpStep)
+@describe.register(KMeansStep)
+def _step(step: Step) -> Blocks:
+    yield Title(f"Pass {short(step.iteration, 48)}{', a fixed point' * step.converged}")
+    if isinstance(step, IcpStep):
+        yield facts(
+            ("translation", step.translation),
+            ("next translation", step.next_translation),
+            ("potential", step.potential),
+        )
+    else:
+        yield facts(("inertia", step.inertia))
+        yield from _moving_centers(step)
+    if step.changed:
+        yield Table(("point", "from", "to"), step.changed)
+    yield from _ties(step)
+
+
+def _moving_centers(step: KMeansStep) -> Blocks:
+    pairs = enumerate(zip(step.centers, step.next_centers, strict=True))
+    if moving := [(j, now, then) for j, (now, then) in pairs if now != then]:
+        yield Table(("centre", "is at", "moves to"), moving)
+
+
+def _moves(moves: Sequence[Move]) -> Table:
+    header = "point", "region", "from", "to", "why", "gain in squared distance"
+    return Table(header, moves, lambda m: (m.point, m.region, m.before, m.after, m.why, m.margin))
+
+
+@describe.register
+def _moment(moment: Moment) -> Blocks:
+    step = moment.step
+    yield Title(heading(moment))
+    state = []
+    if isinstance(step, IcpStep):
+        state = [("translation", step.translation), ("next translation", step.next_translation)]
+    rounds = "round at each level, innermost first", _listed(moment.rounds)
+    yield facts(*state, ("potential", moment.potential), rounds)
+    if moment.moves:
+        yield _moves(moment.moves)
+    else:
+        yield Note("No point changes." if moment.iteration else "Each point takes its first match.")
+    yield from _ties(step)
+    if isinstance(step, KMeansStep):
+        yield from _moving_centers(step)
+
+
+def heading(moment: Moment) -> str:
+    stage = moment.stage or ("fixed point" if moment.converged else "")
+    return f"t = {short(moment.iteration, 48)}{stage and ': '}{stage}"
+
+
+def _trace(moments: Sequence[Moment]) -> Table:
+    def row(moment: Moment) -> tuple[Any, ...]:
+        moves = [f"{move.region}: {move.why}" for move in moment.moves[:2]]
+        moves += [f"{len(moment.moves) - 2:,} more"] * (len(moment.moves) > 2)
+        state = moment.translation if icp else moment.potential
+        return moment.iteration, state, moment.stage, "; ".join(moves)
+
+    icp = isinstance(moments[0].state, Point)
+    return Table(("t", "translation" if icp else "inertia", "stage", "changes"), moments, row)
+
+
+@describe.register
+def _certificate(certificate: Certificate) -> Blocks:
+    yield Title(f"A certificate of {len(certificate.data):,} bytes")
+    yield from proofs.verdict(certificate.verdict)
+
+
+def _families(families: Sequence[Family]) -> Table:
+    def row(family: Family) -> tuple[str, ...]:
+        return family.name, ", ".join(p.name for p in family.parameters), family.summary
+
+    return Table(("family", "parameters", "takes"), families, row)
+
+
+_TABLES: dict[type, Any] = {
+    Obligation: proofs.obligations,
+    Region: _regions,
+    Moment: _trace,
+    Move: _moves,
+    Family: _families,
+}
+
+
+def _of_one_kind(shown: Any) -> bool:
+    return isinstance(shown, list | tuple) and len(set(map(type, shown))) == 1
+
+
+def has_table(shown: Any) -> bool:
+    """Whether this is a list that `view` shows as more than its `repr`."""
+    return _of_one_kind(shown) and (type(shown[0]) in (Row, *_TABLES) or proofs.is_lemma(shown[0]))
+
+
+def view(shown: Any, room: Room) -> View:
+    if isinstance(shown, dict) and has_table(list(shown.values())):
+        shown = list(shown.values())
+    if isinstance(shown, Iterator):  # a trace may have no end that anyone will see
+        items = list(islice(shown, room.rows + 1))
+        more = [Note("… and more")] * (len(items) > room.rows)
+        return View([*view(items[: room.rows], room).blocks, *more], room)
+    if not has_table(shown):
+        return View(
+            describe(shown), room, proofs.latex([shown]) if proofs.is_lemma(shown) else None
+        )
+    if proofs.is_lemma(shown[0]):
+        blocks = [block for each in shown[: room.rows] for block in proofs.lemma(each)]
+        return View(blocks, room, proofs.latex(shown[: room.rows]))
+    if isinstance(shown[0], Row):  # a failure must never be among the rows left out
+        whole = [*proofs.row(shown[0])] if len(shown) == 1 else [*proofs.suite(shown)]
+        return View(whole, room._replace(rows=max(room.rows, len(shown))))
+    return View([_TABLES[type(shown[0])](shown)], room)
