@@ -1,0 +1,99 @@
+"""Past a limit the verdict is undecided, and names the option that raises it."""
+
+import pytest
+from certificate_tools import changed, check, document, encode, named
+from gmpy2 import mpq
+
+import exactgeo as eg
+import proofs_check
+from proofs_check.kernel import ledger
+from proofs_check.kernel.decide import decide
+
+
+def assert_undecided(verdict, option):
+    assert (verdict.status, verdict.exit_code, bool(verdict)) == ("undecided", 3, False)
+    assert option in verdict.message
+
+
+def test_the_documented_defaults():
+    assert proofs_check.Limits() == (500_000_000, 100_000, 2_000_000_000)
+    assert ledger.LISTED == 25_000
+
+
+def test_a_replay_of_10_to_the_30_steps_is_never_begun():
+    ticks = []
+    doc = changed(document("icp-nlogn", n=5), ("claim", "iterations"), str(10**30))
+    assert_undecided(
+        proofs_check.check_bytes(encode(doc), tick=lambda: ticks.append(1)), "--max-work"
+    )
+    assert len(ticks) < 7
+    huge = document("kmeans-plane", gadgets=100)
+    assert check(huge)
+    assert_undecided(check(huge, replay=True), "--max-work")
+
+
+def test_a_replay_that_just_fits_reports_each_pass():
+    ticks = []
+    assert proofs_check.check_bytes(
+        encode(document("icp-nlogn", n=10)), tick=lambda: ticks.append(1)
+    )
+    assert len(ticks) >= 20
+
+
+def test_bytes(tmp_path):
+    doc = document("icp-nlogn", n=2)
+    size = len(encode(doc))
+    assert check(doc, max_bytes=size)
+    assert_undecided(check(doc, max_bytes=size - 1), "--max-bytes")
+    (path := tmp_path / "c.json").write_bytes(encode(doc))
+    assert_undecided(
+        proofs_check.check(path, limits=proofs_check.Limits(max_bytes=9)), "--max-bytes"
+    )
+
+
+@pytest.mark.parametrize("number", ["-123456", "123456", "1/123456", "-123456/7"])
+def test_digits(number):
+    doc = changed(document("icp-nlogn", n=2), ("claim", "translation", 0), number)
+    assert check(doc, max_digits=6).status == "refuted"
+    assert_undecided(check(doc, max_digits=5), "--max-digits")
+
+
+def test_unrelated_denominators_may_not_pile_up():
+    doc = eg.certify(eg.icp(["1/101", "1/103", "1/107"], [0], k=3, start=0)).document()
+    doc["claim"]["translation"] = ["0"]
+    assert check(doc, max_digits=6).status == "refuted"
+    assert_undecided(check(doc, max_digits=5), "common denominator")
+
+
+def work(doc):
+    book = ledger.Ledger(proofs_check.Limits())
+    decide(book, encode(doc), False)
+    return book.work
+
+
+def test_long_numbers_cost_more():
+    assert [ledger.cost(10, bits) for bits in (255, 256, 2047, 2048, 8192)] == [
+        10,
+        20,
+        80,
+        180,
+        990,
+    ]
+    tiny = mpq(1, 2**3000)
+    docs = [
+        eg.certify(eg.icp([0, 5], [1, 5 + tiny], k=2**300)).document(),
+        eg.certify(eg.kmeans([0, 1, 5], [0, 4], weights=[1, tiny, 1])).document(),
+        eg.certify(eg.kmeans([0, 1, 5], [tiny, 4])).document(),
+        document("icp-paper", n=1, d=2, k=2**1000),
+        document("kmeans-doubling", rounds=6),
+    ]
+    assert list(map(work, docs)) == [19171, 17884, 17851, 32711, 273472]
+
+
+def test_a_very_long_list_of_obligations_is_cut_but_never_a_failure(monkeypatch):
+    monkeypatch.setattr(ledger, "LISTED", 2)
+    doc = document("icp-paper", n=3)
+    verdict = check(doc)
+    assert len(named(verdict, "shifter step")) == 2 and verdict.checked > len(verdict.obligations)
+    late = check(changed(doc, ("proof", "triggers", 2, "iteration"), "11"))
+    assert late.obligations[-1] is late.failure and late.failure.name == "trigger fires"

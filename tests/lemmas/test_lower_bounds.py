@@ -1,0 +1,119 @@
+"""Each lemma has a false neighbour, and each kernel formula is pinned by a lemma."""
+
+import inspect
+
+import pytest
+from sympy import Rational
+
+from proofs_check.kernel import automaton, doubling_formulas, formulas
+from proofs_check.kernel import doubling as round_rule
+from proofs_check.kernel import lift as lift_rule
+from proofs_check.kernel import line as line_rule
+from proofs_check.kernel import plane as plane_rule
+from proofs_check.kernel import regions as region_rule
+from proofs_check.kernel.ledger import Rule
+from proofs_check.lemmas import chain, doubling, earlier, paper, plane, rules
+from proofs_check.lemmas.prover import Lemma, Unproved
+
+LEMMAS = [
+    function
+    for module in (rules, paper, chain, doubling, plane, earlier)
+    for name, function in inspect.getmembers(module, inspect.isfunction)
+    if function.__module__ == module.__name__ and not name.startswith("_")
+]
+
+# A hypothesis that the lemma cannot do without: a variable, and a wider range for it.
+WIDER = {
+    rules.regions: ("far", lambda s: [2 * s["delta"]]),
+    rules.line: ("b_later", lambda s: [s["b"] - 1]),
+    rules.link: ("h", lambda s: [-1]),
+    rules.direction: ("height", lambda s: [s["top"] - s["h"] / 2]),
+    paper.mean: ("size", lambda s: [-1]),
+    paper.layout: ("D", lambda s: [s["delta"] / 2]),
+    paper.shifter: ("u", lambda s: [-1]),
+    paper.walk: ("s", lambda s: [0, 1 / s["K"]]),
+    paper.reset_widget: ("H", lambda s: [s["rho"]]),
+    paper.paper_count: ("N", lambda s: [15 * s["d"] - 5]),
+    chain.coefficients: ("j", lambda s: [0, s["q"]]),
+    chain.heights: ("k", lambda s: [5]),
+    chain.rounding: ("N", lambda s: [2 * s["u"] * s["K"]]),
+    chain.margins: ("h_prev", lambda s: [s["rho"] / 2, 16 * s["rho"]]),
+    chain.chain_count: ("p", lambda s: [1]),
+    doubling.site_lemma: ("k", lambda s: [2]),
+    doubling.coarse_decisions: ("U", lambda s: [3 * s["k"] * s["F"]]),
+    doubling.signal: ("away", lambda s: [s["delta"] / 2]),
+    doubling.catalysts: ("dot", lambda s: [2 * s["N"]]),
+    doubling.reset: ("rho", lambda s: [s["need"]]),
+    doubling.doubling_count: ("P", lambda s: [Rational(1, 2)]),
+    doubling.constant_spread: ("fraction", lambda s: [Rational(1, 2)]),
+    plane.far_centers: ("dot", lambda s: [2 * s["most"]]),
+    plane.mirror: ("dot", lambda s: [-1]),
+    earlier.creep: ("n", lambda s: [s["i"]]),
+    earlier.staircase: ("remainder", lambda s: [0, s["n"]]),
+}
+
+
+def widen(monkeypatch, variable, bounds):
+    for method in ("at_least", "above", "at_most", "between"):
+
+        def declare(self, name, *given, original=getattr(Lemma, method)):  # noqa: B008
+            return original(self, name, *(bounds(self.symbols) if name == variable else given))
+
+        monkeypatch.setattr(Lemma, method, declare)
+
+
+@pytest.mark.parametrize("make", WIDER, ids=lambda make: make.__name__)
+def test_a_weaker_hypothesis_is_refused(monkeypatch, make):
+    widen(monkeypatch, *WIDER[make])
+    with pytest.raises(Unproved):
+        make()
+
+
+@pytest.mark.parametrize("make", LEMMAS, ids=lambda make: make.__name__)
+def test_each_fact_has_a_false_neighbour_that_is_refused(make):
+    lemma = make()
+    assert lemma.facts
+    for fact in lemma.facts[:20]:
+        with pytest.raises(Unproved):
+            if fact.relation == "=":
+                lemma.equal("off by a little", fact.left, fact.right + Rational(1, 10**9))
+            else:
+                lemma.greater("reversed", fact.right, fact.left)
+
+
+FORMULAS = [
+    (module, name)
+    for module in (formulas, doubling_formulas, automaton)
+    for name, function in inspect.getmembers(module, inspect.isfunction)
+    if "Value" in inspect.getsource(function)
+]
+
+
+@pytest.mark.parametrize(("module", "name"), FORMULAS, ids=[name for _, name in FORMULAS])
+def test_a_wrong_formula_fails_a_proof(monkeypatch, module, name):
+    right = getattr(module, name)
+
+    def wrong(first, *rest):
+        return right(2 * first + 1, *rest)
+
+    monkeypatch.setattr(module, name, wrong)
+    uses = {
+        formulas: (*rules.LIFT_RULE, paper.shifter),
+        doubling_formulas: doubling.ROUND_RULE[::-1],
+    }
+    with pytest.raises(Unproved):
+        for make in uses.get(module, plane.PLANE_RULE):
+            make()
+
+
+def test_a_wrong_automaton_fails_a_proof(monkeypatch):
+    monkeypatch.setattr(automaton, "next_state", lambda below, own, above: (own + 1) % 7)
+    with pytest.raises(Unproved):
+        plane.follows_automaton()
+
+
+def test_every_lemma_that_an_obligation_names_exists():
+    modules = round_rule, lift_rule, line_rule, plane_rule, region_rule
+    wanted = {rule.lemma for m in modules for rule in vars(m).values() if isinstance(rule, Rule)}
+    found = {make().name for make in LEMMAS if make is not doubling.site_lemma}
+    assert wanted - {""} <= found

@@ -1,0 +1,88 @@
+"""What the checker may use, and which way imports point."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import exactgeo
+import proofs_check
+
+CHECKER, PRODUCT = Path(proofs_check.__file__).parent, Path(exactgeo.__file__).parent
+KERNEL = sorted((CHECKER / "kernel").glob("*.py"))
+FLOW = [
+    "errors sizes shown progress numbers arrays points problems",
+    "files",
+    "constructions",
+    "runs",
+    "certificates",
+    "workbench",
+    "smoothed audit auditing sweep",
+    "suite",
+    "display",
+    "cli __main__ __init__",
+]
+STAGE = {name: number for number, names in enumerate(FLOW) for name in names.split()}
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
+def imports(path):
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_the_checker_imports_nothing_from_exactgeo():
+    found = {name.split(".")[0] for path in CHECKER.rglob("*.py") for name in imports(path)}
+    assert "gmpy2" in found and "exactgeo" not in found
+
+
+@pytest.mark.parametrize("path", KERNEL, ids=lambda path: path.name)
+def test_the_kernel_has_no_floats_no_asserts_and_no_libraries_but_gmpy2(path):
+    for name in imports(path):
+        own = name.startswith(("proofs_check.kernel.", "gmpy2."))
+        assert own or name.split(".")[0] in sys.stdlib_module_names - {"math", "decimal", "pickle"}
+    for node in nodes(path):
+        assert not isinstance(node, ast.Assert)
+        assert not (isinstance(node, ast.Constant) and isinstance(node.value, float))
+        assert not (isinstance(node, ast.Name) and node.id in ("float", "mpfr", "eval", "cache"))
+
+
+@pytest.mark.parametrize("name", ["formulas.py", "doubling_formulas.py"])
+def test_formulas_never_compare_or_branch(name):
+    banned = ast.Compare | ast.If | ast.IfExp | ast.BoolOp | ast.Pow | ast.FloorDiv | ast.Mod
+    assert not [node for node in nodes(CHECKER / "kernel" / name) if isinstance(node, banned)]
+
+
+def test_imports_point_backwards():
+    for path in PRODUCT.rglob("*.py"):
+        own = STAGE[path.relative_to(PRODUCT).parts[0].removesuffix(".py")]
+        for name in imports(path):
+            if name.startswith("exactgeo."):
+                assert STAGE.get(name.split(".")[1], len(FLOW)) <= own, (
+                    f"{path.name} imports {name}"
+                )
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("proofs_check.cli", "exactgeo sympy numpy"),
+        ("exactgeo.cli", "sympy scipy matplotlib mpmath"),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(module, unwanted):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert module in loaded.stdout.split() and not set(unwanted.split()) & set(
+        loaded.stdout.split()
+    )
