@@ -19,7 +19,7 @@ FLOW = [
     "runs",
     "certificates",
     "workbench",
-    "smoothed audit auditing sweep",
+    "smoothed audit sweep",
     "suite",
     "display",
     "cli __main__ __init__",

@@ -149,9 +149,8 @@ def main(names):
             if alive and name not in excused:
                 print(f"{path.name}:{line} survives: {name}", flush=True)
     unexplained = len(set(survivors) - excused)
-    print(
-        f"{len(todo)} mutants, {len(todo) - len(survivors)} killed, {len(survivors) - unexplained} equivalent, {unexplained} unexplained"
-    )
+    killed, equivalent = len(todo) - len(survivors), len(survivors) - unexplained
+    print(f"{len(todo)} mutants: {killed} killed, {equivalent} equivalent, {unexplained} left")
     return unexplained > 0
 
 

@@ -1,0 +1,48 @@
+"""Whole-process time and peak memory of `certify`, `check` and `step` on very long runs."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from exactgeo.numbers import approximate, parse
+
+# The instance, and the target for each of `certify` and `check`.
+INSTANCES = {
+    "icp-chain --p 30 --q 30 --d 10": "2 s, 200 MB",
+    "icp-chain --p 50 --q 50 --d 20": "10 s, 500 MB",
+    "icp-paper --n 100 --m 20 --d 10": "2 s, 200 MB",
+    "kmeans-doubling --rounds 20": "10 s, 500 MB",
+    "kmeans-plane --gadgets 100": "2 s",
+}
+
+
+def _timed(*arguments: str) -> str:
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", *arguments], stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(arguments)}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"{time.perf_counter() - start:.2f} s, {megabytes:.0f} MB"
+
+
+def main() -> None:
+    print("| Instance | Iterations | `certify` | `check` | Target for each | `step` |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "c.json")
+        for instance, target in INSTANCES.items():
+            certify = _timed("exactgeo", "certify", *instance.split(), "-o", str(path))
+            check = _timed("proofs_check", str(path))
+            count = parse(json.loads(path.read_bytes())["claim"]["iterations"])
+            step = _timed("exactgeo", "step", *instance.split(), "--at", str(count // 3))
+            cells = f"`{instance}`", approximate(count, 3), certify, check, target, step
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
