@@ -222,6 +222,25 @@ def test_other_settings_are_refused(cli, change, name):
     assert Path("sweep.csv").read_text() == before
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "family",
+    [
+        "icp-paper --n 2 --tie-free",
+        "icp-nlogn --n 5",
+        "kmeans-line --n 4",
+        "kmeans-plane --gadgets 1",
+        "kmeans-doubling --rounds 1 --random-start --seed 3",
+    ],
+)
+def test_each_family(cli, family):
+    options = "--sigma", "1e-400", "--trials", 1, "--plot", "p.pdf", "--json"
+    result = cli("smooth", *family.split(), *options).json
+    (level,) = result["levels"]
+    assert level["within_radius"] == str(int(result["radius"] != "0"))
+    assert result["radius"] == "0" or level["median"] == result["unperturbed"]["iterations"]
+
+
 def test_users_files(cli):
     Path("p.csv").write_text("x\n0\n1\n4\n10\n")
     options = "--trials", 2, "--workers", 1, "--json"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from gmpy2 import mpq
 
-from exactgeo.arrays import Array
+from exactgeo.arrays import Array, batches
 from exactgeo.points import Point, PointSet
 from exactgeo.problems import weight_column
-from exactgeo.runs.tables import Masses, Table, batches
+from exactgeo.runs import sums
+from exactgeo.runs.tables import Table
 
 
 def box(points: PointSet, rows: Sequence[int] | None = None) -> tuple[Point, Point]:
@@ -20,16 +21,18 @@ def box(points: PointSet, rows: Sequence[int] | None = None) -> tuple[Point, Poi
 
 def total(points: PointSet, rows: Sequence[int]) -> Point:
     """The sum of some rows, which may repeat."""
-    table = Table(points)
-    return table.point(table.total(np.array(rows), np.empty(0, int)))
+    table = Table(points).take(np.array(rows))
+    return table.point(sums.total(table))
 
 
 def means(points: PointSet, labels: Sequence[int], weights: Sequence[mpq] | None) -> PointSet:
     """The mean of each cluster. Every label up to the largest must occur."""
     table, count = Table(points), len(points)
-    masses = Masses(table, Table(weight_column(weights)) if weights else None, max(labels) + 1)
-    sums = masses.moved(masses.nothing(), np.arange(count), np.full(count, -1), np.array(labels))
-    return PointSet([table.point(row[:-1], row[-1]) for row in sums.astype(object)])
+    masses = sums.Sums(
+        table, Table(weight_column(weights)) if weights else None, max(labels) + 1, count
+    )
+    rows = masses.moved(masses.nothing(), np.arange(count), np.full(count, -1), np.array(labels))
+    return PointSet([table.point(row[:-1], row[-1]) for row in rows.astype(object)])
 
 
 def floats(points: PointSet) -> Array | None:

@@ -77,10 +77,12 @@ def _add_family(name: str) -> None:
     others = {p.name for family in FAMILIES.values() for p in accepted(family)} - own
 
     @smooth.command(name, help=FAMILIES[name].summary)
-    @family_options(*others)
-    @_sweep_options("the noise")
+    @family_options(*others, "seed")
+    @_sweep_options("the noise, and for --random-start" if "seed" in own else "the noise")
     @limit_options
     def command(parameters: dict[str, Any], **rest: Any) -> int:
+        if "random_start" in parameters:
+            parameters["seed"] = rest["seed"] or 0
         shown = [key if value is True else f"{key} = {value}" for key, value in parameters.items()]
         title = ", ".join([name, *shown]).replace("_", "-")
         return _sweep(build(name, **parameters).problem, title, Inputs(None, None, None), **rest)

@@ -21,6 +21,8 @@ _PLAIN_START = frozenset("0123456789-")
 
 def is_number(cell: str) -> bool:
     """With either decimal mark."""
+    if len(cell) > 1000:  # its ends tell enough, and it is checked in full when it is converted
+        cell = cell[:100] + cell[-100:]
     return bool(NUMBER.fullmatch(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")))
 
 
