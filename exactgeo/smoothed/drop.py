@@ -1,10 +1,12 @@
 """What one iteration gains, beside what the paper guarantees for it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gmpy2 import mpq
 
+from exactgeo.errors import LimitError
 from exactgeo.numbers import short
 
 Case = Literal["Proposition 4.2", "Proposition 4.4", "Corollary 5.2", "Proposition 5.4"]
@@ -19,7 +21,8 @@ class Drop:
 
     `potential` is the cost of its assignment at the centres, or translation, that it leads to.
     `guaranteed` holds for the last `window` iterations together; `earlier` is what those before
-    this one gained. Where nothing is guaranteed, `note` says why.
+    this one gained. Where nothing is guaranteed, `note` says why. `whole_input` says whether
+    δ and ε were measured on all points, or only on those that change.
     """
 
     iteration: int
@@ -31,6 +34,7 @@ class Drop:
     case: Case | None = None
     guaranteed: mpq | None = None
     note: str = ""
+    whole_input: bool = False
     window: int = 1
     earlier: mpq = mpq(0)  # noqa: RUF009 (an mpq is immutable)
 
@@ -47,3 +51,24 @@ class Drop:
         why = self.note if self.guaranteed is None else f"guaranteed {short(self.guaranteed)}"
         case = f"{self.case}, " if self.case else ""
         return f"<iteration {self.iteration} drops {short(self.drop)}: {case}{why}>"
+
+
+Guarantees = Mapping[Case, mpq]
+
+
+def within_limit(searches: Mapping[Case, Callable[[], mpq]]) -> Guarantees:
+    """The whole input's guarantee for each case whose search fits. At least one must."""
+    found, refusals = {}, []
+    for case, search in searches.items():
+        try:
+            found[case] = search()
+        except LimitError as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def under(case: Case, drop: Drop, whole: Guarantees, local: mpq) -> Drop:
+    """The drop with its guarantee: the whole input's if that is known, or else the local one."""
+    return replace(drop, case=case, guaranteed=whole.get(case, local), whole_input=case in whole)

@@ -14,7 +14,7 @@ from exactgeo.problems import IcpProblem, icp_problem
 from exactgeo.runs.driver import steps
 from exactgeo.runs.steps import Change, IcpStep
 from exactgeo.smoothed.centered import pair_centerability, triple_centerability
-from exactgeo.smoothed.drop import FIRST, STOPS, Drop
+from exactgeo.smoothed.drop import FIRST, STOPS, Drop, Guarantees, under, within_limit
 from exactgeo.smoothed.lattice import ScaledArray
 from exactgeo.smoothed.sparse import sparsity
 from exactgeo.smoothed.work import MAX_SEARCH
@@ -37,28 +37,36 @@ def icp_drops(
 
     Up to `few` changes (the paper's k, 2d by default) fall under Proposition 4.2, and more under
     4.4. δ and ε are measured on the points that change, or with `whole_input` on all of A and B,
-    which takes exponential time. For ICP_k the potential is the objective, and k replaces |A|.
+    for each case whose search fits in `max_search`. For ICP_k the potential is the objective, and
+    k replaces |A|.
     """
     problem = icp_problem(source, target, k, start, ties)
     split = 2 * problem.source.dimension if few is None else integer(few, "few", 1)
     passes = steps(problem, max_iter)
-    whole = _whole_input(problem, split, max_search) if whole_input else None
+    whole = _whole_input(problem, split, max_search) if whole_input else {}
     return _drops(problem, passes, split, whole)
 
 
-def _whole_input(problem: IcpProblem, few: int, max_search: Any) -> tuple[mpq, mpq]:
+def _whole_input(problem: IcpProblem, few: int, max_search: Any) -> Guarantees:
     """What Propositions 4.2 and 4.4 guarantee for any run. A case that cannot arise gets 0."""
-    sums = sparsity(problem.target, few, max_search).squared_gap or mpq(0)
-    small = sparse_drop(problem.k, sums)
-    epsilon = pair_centerability(problem.source, problem.target, few, max_search).threshold
-    if epsilon is None:
-        return small, mpq(0)
-    points = sparsity(problem.target, 1, max_search).squared_gap or mpq(0)
-    return small, epsilon.times_root(points).lower()
+
+    def squared_delta(k: int) -> mpq:
+        return sparsity(problem.target, k, max_search).squared_gap or mpq(0)
+
+    def large() -> mpq:
+        epsilon = pair_centerability(problem.source, problem.target, few, max_search).threshold
+        return mpq(0) if epsilon is None else epsilon.times_root(squared_delta(1)).lower()
+
+    return within_limit(
+        {
+            "Proposition 4.2": lambda: sparse_drop(problem.k, squared_delta(few)),
+            "Proposition 4.4": large,
+        }
+    )
 
 
 def _drops(
-    problem: IcpProblem, passes: Iterator[IcpStep], few: int, whole: tuple[mpq, mpq] | None
+    problem: IcpProblem, passes: Iterator[IcpStep], few: int, whole: Guarantees
 ) -> Iterator[Drop]:
     first = next(passes)
     last = _split(first, first.objective, mpq(0))
@@ -69,13 +77,11 @@ def _drops(
         last = _split(step, last.potential, unit * sum(gains))
         if len(gains) > few:
             best = [step.changed[i] for i in nlargest(few, range(len(gains)), gains.__getitem__)]
-            least = whole[1] if whole else _centering_drop(problem, best)
-            yield replace(last, case="Proposition 4.4", guaranteed=least)
+            yield under("Proposition 4.4", last, whole, _centering_drop(problem, best))
         elif step.converged:
             yield replace(last, case="Proposition 4.2", note=STOPS)
         else:
-            least = whole[0] if whole else _sparse_drop(problem, step.changed)
-            yield replace(last, case="Proposition 4.2", guaranteed=least)
+            yield under("Proposition 4.2", last, whole, _sparse_drop(problem, step.changed))
 
 
 def _split(step: IcpStep, before: mpq, assignment: mpq) -> Drop:

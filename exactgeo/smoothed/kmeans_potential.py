@@ -13,7 +13,7 @@ from exactgeo.points import PointSet, total
 from exactgeo.problems import KMeansProblem, kmeans_problem
 from exactgeo.runs.driver import steps
 from exactgeo.runs.steps import KMeansStep
-from exactgeo.smoothed.drop import FIRST, STOPS, Drop
+from exactgeo.smoothed.drop import FIRST, STOPS, Drop, Guarantees, under, within_limit
 from exactgeo.smoothed.keyvalues import Transition, km_sparsity, lemma_5_1_combination
 from exactgeo.smoothed.lattice import ScaledArray, dot, scaled
 from exactgeo.smoothed.separated import separation
@@ -39,7 +39,8 @@ def kmeans_drops(
 
     An iteration in which some cluster gains and loses 2kd points in all falls under Proposition
     5.4. The others fall under Corollary 5.2, whose guarantee is for a window of them. δ and ε are
-    measured on the points that change, or with `whole_input` on all, which takes exponential time.
+    measured on the points that change, or with `whole_input` on all, for each case whose search
+    fits in `max_search`.
     """
     problem = kmeans_problem(points, init, weights, ties)
     weighted = problem.weights is not None and set(problem.weights) != {1}
@@ -48,17 +49,22 @@ def kmeans_drops(
         raise InputError(f"{WEIGHTED}, so it guarantees nothing for the whole input")
     if weighted:
         return (replace(drop, note=WEIGHTED) for _, drop, _ in passes)
-    return _drops(problem, passes, _whole_input(problem, max_search) if whole_input else None)
+    return _drops(problem, passes, _whole_input(problem, max_search) if whole_input else {})
 
 
-def _whole_input(problem: KMeansProblem, max_search: Any) -> tuple[mpq, mpq]:
-    """What Corollary 5.2 and Proposition 5.4 guarantee. A case that cannot arise gets 0."""
-    n = len(problem.points)
+def _whole_input(problem: KMeansProblem, max_search: Any) -> Guarantees:
+    """What Proposition 5.4 and Corollary 5.2 guarantee. A case that cannot arise gets 0."""
+    points, n, k = problem.points, len(problem.points), len(problem.centers)
     if n == 1:
-        return mpq(0), mpq(0)
-    gap = km_sparsity(problem.points, len(problem.centers), max_search).squared_gap
-    width = separation(problem.points, max_search).squared_width or mpq(0)
-    return epoch_drop(n, gap), separated_drop(n, width)
+        return {}
+    return within_limit(
+        {
+            "Proposition 5.4": lambda: separated_drop(
+                n, separation(points, max_search).squared_width or mpq(0)
+            ),
+            "Corollary 5.2": lambda: epoch_drop(n, km_sparsity(points, k, max_search).squared_gap),
+        }
+    )
 
 
 Split = tuple[KMeansStep, Drop, list[mpq]]  # with the mass of each cluster after the pass
@@ -111,9 +117,7 @@ class _Window:
         return [combination.squared_norm() for combination in found]
 
 
-def _drops(
-    problem: KMeansProblem, passes: Iterator[Split], whole: tuple[mpq, mpq] | None
-) -> Iterator[Drop]:
+def _drops(problem: KMeansProblem, passes: Iterator[Split], whole: Guarantees) -> Iterator[Drop]:
     n, many = len(problem.points), 2 * len(problem.centers) * problem.points.dimension
     _, drop, sizes = next(passes)
     yield replace(drop, note=FIRST)
@@ -123,16 +127,11 @@ def _drops(
         if not all(sizes) or not all(next_sizes):
             yield replace(drop, note=EMPTY)
         elif pair := _busiest_exchange(step, many):
-            least = whole[1] if whole else separated_drop(n, _squared_width(step, pair, array))
-            yield replace(drop, case="Proposition 5.4", guaranteed=least)
+            width = _squared_width(step, pair, array)
+            yield under("Proposition 5.4", drop, whole, separated_drop(n, width))
         elif gaps := ongoing.third_sets(step, sizes):
-            yield replace(
-                drop,
-                case="Corollary 5.2",
-                guaranteed=whole[0] if whole else epoch_drop(n, max(gaps)),
-                window=ongoing.length + 1,
-                earlier=ongoing.gained,
-            )
+            closing = replace(drop, window=ongoing.length + 1, earlier=ongoing.gained)
+            yield under("Corollary 5.2", closing, whole, epoch_drop(n, max(gaps)))
         else:
             window = _Window(ongoing.length + 1, ongoing.gained + drop.drop, ongoing.latest)
             yield replace(drop, case="Corollary 5.2", note=STOPS if step.converged else OPEN)
