@@ -9,7 +9,7 @@ from exactgeo.shown import Shown
 from exactgeo.suite.rows import Row, Statement
 
 # Each module declares its statements with `@statement`.
-MODULES = ()
+MODULES = ("icp_lower", "kmeans_lower", "smoothed_icp", "smoothed_kmeans", "smoothed_talk")
 
 
 class Suite(Shown, tuple[Row, ...]):

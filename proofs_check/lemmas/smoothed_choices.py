@@ -54,7 +54,9 @@ def gaussian_ball() -> Lemma:
 
 
 def icp_parameters() -> Lemma:
-    lemma = Lemma("ICP parameters", "With k = 2d, each bad event of Theorem 4.8 has chance ≤ p.")
+    lemma = Lemma(
+        "ICP parameters", "With k = 2d, each bad event has chance ≤ p. Here r = p^(1/d) and Q = D²."
+    )
     d, a, b = (lemma.at_least(name, 1) for name in "dAB")
     logs = _common_logs(lemma, d) | {a: lemma.real("log_A"), b: lemma.real("log_B")}
     delta, epsilon = formulas.icp_choice(a, b, d, _SIGMA, _ROOT)
@@ -63,7 +65,7 @@ def icp_parameters() -> Lemma:
         ("Corollary 4.7", formulas.pair_centerable(a, b, 2 * d, d, epsilon, _SIGMA)),
     ):
         lemma.equal(f"{label} gives p", _log(bound, logs), d * logs[_ROOT])
-    sigma, root, squared = (lemma.above(name, 0) for name in ("sigma", "root", "D^2"))
+    sigma, root, squared = (lemma.above(name, 0) for name in ("sigma", "r", "Q"))
     delta, epsilon = formulas.icp_choice(a, b, d, sigma, root)
     lemma.no_less("εδ is the smaller drop", formulas.sparse_drop(a, delta**2), epsilon * delta)
     lemma.equal(
@@ -76,9 +78,11 @@ def icp_parameters() -> Lemma:
 
 
 def icp_expectation() -> Lemma:
-    lemma = Lemma("ICP expectation", "At p = (c|A||B|d)^(−d), no exponent depends on d.")
+    lemma = Lemma(
+        "ICP expectation", "At p = (c|A||B|d)^(−d), no exponent depends on d. Here Q = E[D²]."
+    )
     d, a, b = (lemma.at_least(name, 1) for name in "dAB")
-    c, sigma, squared = (lemma.above(name, 0) for name in ("c", "sigma", "E[D^2]"))
+    c, sigma, squared = (lemma.above(name, 0) for name in ("c", "sigma", "Q"))
     lemma.equal(
         "the count",
         formulas.icp_iterations(a, b, d, squared, sigma, 1 / (c * a * b * d)),
@@ -127,8 +131,11 @@ def kmeans_printed_parameters() -> Lemma:
 
 
 def kmeans_expectation() -> Lemma:
-    lemma = Lemma("k-means expectation", "At p = n^(−kd), the count leads with n^(34k + 37).")
-    names = "n", "n^k", "2^k", "E[D^2]", "sigma"
+    lemma = Lemma(
+        "k-means expectation",
+        "At p = n^(−kd), the count leads with n^(34k + 37). Here N = n^k, K = 2^k and Q = E[D²].",
+    )
+    names = "n", "N", "K", "Q", "sigma"
     n, n_to_k, two_to_k, squared, sigma = [lemma.above(name, 0) for name in names]
     lemma.equal(
         "the count",
