@@ -113,6 +113,9 @@ def test_the_float_run_is_the_plain_one():
     audit = eg.audit_icp_run(problem.source, problem.target)
     assert audit.leaves_at == step.iteration
     assert [one.point for one in audit.offenders] == list(np.flatnonzero(matches != step.matches))
+    for point, given_, nearest, margin in audit.offenders:
+        distance = (problem.source[point] + step.translation).squared_distance
+        assert margin == distance(problem.target[given_]) - distance(problem.target[nearest])
 
 
 def test_the_tree_breaks_ties_as_brute_force_does():

@@ -164,6 +164,10 @@ def test_a_dask_cluster_gives_the_same_csv(cli):
     assert Path("sweep.csv").read_text() == one_process().csv()
 
 
+def test_a_mistyped_scheduler(cli):
+    assert cli(*SMALL, "--scheduler", "tpc://127.0.0.1:0").refused("no Dask scheduler")
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any
 
-from exactgeo.audit.fixed_points import Offender, chosen, offender
+from exactgeo.audit.fixed_points import Offender, differences
 from exactgeo.files.columns import counted
 from exactgeo.numbers import integer
 from exactgeo.problems import Problem, icp_problem, kmeans_problem
@@ -56,9 +56,7 @@ def compare(problem: Problem, max_iter: Any = None, tick: Tick = None) -> RunAud
     cap = None if max_iter is None else integer(max_iter, "max_iter")
     passes = zip(_with_an_extra_pass(steps(problem, cap)), assignments(problem), strict=False)
     for t, (step, floated) in enumerate(passes):
-        if floated != (exact := chosen(step)):
-            pairs = enumerate(zip(floated, exact, strict=True))
-            offenders = [offender(step, i, given) for i, (given, due) in pairs if given != due]
+        if offenders := differences(step, floated):
             return RunAudit(t, offenders, step.iteration, step.converged)
         if tick:
             tick()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactgeo.errors import InputError
+from exactgeo.files.columns import counted
 from exactgeo.numbers import approximate, exact, short
 from exactgeo.points import Point, PointSet
 from exactgeo.problems import IcpProblem, Problem, icp_problem, kmeans_problem, point_weights
@@ -44,7 +45,7 @@ class KMeansAudit:
 
     def __str__(self) -> str:
         if self.offenders:
-            count = _points(len(self.offenders))
+            count = counted(len(self.offenders), "point")
             return f"No: at the exact means of these clusters, {count} would change cluster."
         return f"Yes: these labels are a fixed point of k-means.{_tied(self.ties)}"
 
@@ -86,7 +87,7 @@ class IcpAudit:
         off = f"{approximate(self.offset, 3)} from {self.translation}"
         tolerance = f"the tolerance of {approximate(self.tolerance, 3)}"
         if self.offenders:
-            count = _points(len(self.offenders))
+            count = counted(len(self.offenders), "point")
             return f"No: its matches lead to {self.translation}, where {count} would change match."
         if self.fixed_point:
             return (
@@ -99,26 +100,28 @@ class IcpAudit:
         return f"<Audit. {self}>"
 
 
-def _points(count: int) -> str:
-    return f"{count:,} point{'s' * (count != 1)}"
-
-
 def _tied(ties: Sequence[Tie]) -> str:
-    return f" It rests on how a tie falls for {_points(len(ties))}." if ties else ""
+    return f" It rests on how a tie falls for {counted(len(ties), 'point')}." if ties else ""
 
 
 def chosen(step: Step) -> list[int]:
     return step.matches if isinstance(step, IcpStep) else step.labels
 
 
-def offender(step: Step, point: int, given: int) -> Offender:
+def differences(step: Step, given: Sequence[int]) -> list[Offender]:
+    """The points that this pass does not assign as given."""
+    from exactgeo.audit.matrices import margins
+
+    pairs = enumerate(zip(given, chosen(step), strict=True))
+    triples = [(i, old, new) for i, (old, new) in pairs if old != new]
+    if not triples:
+        return []
     if isinstance(step, IcpStep):
-        place, candidates = step.problem.source[point] + step.translation, step.problem.target
+        found = margins(step.problem.source, step.translation, step.problem.target, triples)
     else:
-        place, candidates = step.problem.points[point], step.centers
-    nearest = chosen(step)[point]
-    far, near = (place.squared_distance(candidates[j]) for j in (given, nearest))
-    return Offender(point, given, nearest, far - near)
+        origin = Point.zero(step.centers.dimension)
+        found = margins(step.problem.points, origin, step.centers, triples)
+    return [Offender(*triple, margin) for triple, margin in zip(triples, found, strict=True)]
 
 
 def _one_pass(problem: Problem) -> Step:
@@ -127,9 +130,7 @@ def _one_pass(problem: Problem) -> Step:
 
 
 def _offenders(step: Step, given: Sequence[int], ties_count: bool) -> list[Offender]:
-    pairs = enumerate(zip(given, chosen(step), strict=True))
-    found = (offender(step, i, old) for i, (old, new) in pairs if old != new)
-    return [one for one in found if one.margin or ties_count]
+    return [one for one in differences(step, given) if one.margin or ties_count]
 
 
 def _indices(values: Any, name: str, count: int) -> list[int]:
@@ -185,7 +186,9 @@ def audit_icp(
     problem = icp_problem(source, target, k, None, ties or "first")
     given = Point(translation)
     if len(given) != len(problem.start):
-        raise InputError(f"the translation needs {len(problem.start)} numbers, not {len(given)}")
+        raise InputError(
+            f"the translation needs {counted(len(problem.start), 'number')}, not {len(given)}"
+        )
     problem = replace(problem, start=given)
     allowed = None if tolerance is None else exact(tolerance)
     if allowed is not None and allowed < 0:

@@ -1,6 +1,6 @@
 """Point sets as matrices: exact ones for sums, and float64 ones for nearest neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from gmpy2 import mpq
@@ -33,6 +33,25 @@ def means(points: PointSet, labels: Sequence[int], weights: Sequence[mpq] | None
     )
     rows = masses.moved(masses.nothing(), np.arange(count), np.full(count, -1), np.array(labels))
     return PointSet([table.point(row[:-1], row[-1]) for row in rows.astype(object)])
+
+
+def margins(
+    points: PointSet, shift: Point, candidates: PointSet, triples: Sequence[tuple[int, int, int]]
+) -> Iterator[mpq]:
+    """For each (i, g, n), ‖p − c_g‖² − ‖p − c_n‖², where p is point i after the shift."""
+    places, sites = Table(points), Table(candidates)
+    rows, given, nearest = np.array(triples).T
+    used, positions = np.unique([given, nearest], return_inverse=True)
+    given, nearest = positions.reshape(2, -1)
+    values = sites.objects(sites.values[used])
+    # With the point left out, a squared distance is ‖c‖² − 2·shift·c.
+    fixed = [c.squared_norm() - 2 * shift.dot(c) for c in map(sites.point, values)]
+    scale = places.denominator * sites.denominator
+    for part in batches(len(rows), places.dimension):
+        g, n = given[part], nearest[part]
+        dots = (places.objects(places.values[rows[part]]) * (values[g] - values[n])).sum(axis=1)
+        for far, near, dot in zip(g, n, dots, strict=True):
+            yield fixed[far] - fixed[near] - mpq(2 * dot, scale)
 
 
 def floats(points: PointSet) -> Array | None:

@@ -1,5 +1,6 @@
 """`exactgeo smooth`."""
 
+import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -103,6 +104,9 @@ def _sweep(
     inputs.protect(output, picture)
     if plot is None and picture.exists() and not Path(output).exists():
         raise InputError(f"{picture} exists; to overwrite it, pass --plot {picture}")
+    if rest["scheduler"] is not None:  # Dask logs tracebacks for what we report in one line
+        logging.disable(logging.ERROR)
+        click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     sweep = sweeps.smooth(problem, output=output, **{**rest, "seed": rest["seed"] or 0})
 
     from exactgeo.display.sweep import image

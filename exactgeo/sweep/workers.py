@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from itertools import islice
 from queue import SimpleQueue
@@ -104,15 +105,23 @@ def _ctrl_c_ignored() -> Iterator[None]:
 @contextmanager
 def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'exactgeo[dask]'") from None
     try:
-        client = Client(address, set_as_default=False)
+        get_address_host_port(address)  # a client would take a minute to give up on a typo
+        client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler at {address!r}: {error}") from None
     with client:
         # As a task, the plan is sent once and survives the loss of a worker. As bytes, Dask does
         # not take it apart in search of other tasks.
         shared = client.submit(pickle.loads, pickle.dumps(plan))
-        yield lambda position: client.submit(Plan.run, shared, position, pure=False)
+        try:
+            yield lambda position: client.submit(Plan.run, shared, position, pure=False)
+        except (CancelledError, KilledWorker, ImportError) as error:
+            raise LimitError(
+                f"the cluster lost a trial ({type(error).__name__}); see that it is running, with "
+                "exactgeo and enough memory on each worker, and then resume"
+            ) from None
