@@ -1,7 +1,7 @@
 """The passes of `brute`, made by updating only what changed. Steps fill themselves in when read."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from contextvars import Context
 from dataclasses import fields
 from functools import cached_property
 from itertools import count
@@ -46,11 +46,11 @@ class _Lazy:
 
     @cached_property
     def ties(self) -> list[Tie]:
-        candidates = defaultdict(list)
-        for points, sites in self._pass.found.ties:
-            for point, site in zip(points.tolist(), sites.tolist(), strict=True):
-                candidates[point].append(site)
-        return [Tie(point, tuple(sorted(sites))) for point, sites in sorted(candidates.items())]
+        return sorted(
+            Tie(point, tuple(sorted(site for site in sites if site >= 0)))
+            for tied in self._pass.found.ties
+            for point, sites in zip(tied.points.tolist(), tied.sites.tolist(), strict=True)
+        )
 
     @property
     def tie_count(self) -> int:
@@ -74,6 +74,9 @@ class _IcpStep(_Lazy, IcpStep):
 
 
 class _KMeansStep(_Lazy, KMeansStep):
+    # Both are known from the start, and these defaults hide the slower properties.
+    converged = False
+    empty_clusters: list[int] = []  # noqa: RUF012
     _masses: Sums
     _sums: Array
     _sites: Centers
@@ -95,14 +98,6 @@ class _KMeansStep(_Lazy, KMeansStep):
         )
 
     @cached_property
-    def converged(self) -> bool:
-        return all(self._sites.same(self._next, j) for j in self._next.moved.tolist())
-
-    @cached_property
-    def empty_clusters(self) -> list[int]:
-        return [j for j, weight in enumerate(self._sums[:, -1].tolist()) if not weight]
-
-    @cached_property
     def inertia(self) -> mpq:
         """Σ w‖p‖², and for each cluster W‖c‖² − 2c · Σ wp."""
         sums, centers = self._sums.astype(object), self._sites.rows.astype(object)
@@ -116,8 +111,9 @@ class _KMeansStep(_Lazy, KMeansStep):
 
 def quietly(passes: Iterator[AnyStep]) -> Iterator[AnyStep]:
     """The bounds allow for underflow, so it must not raise, whatever the caller's `np.seterr`."""
-    advance: Any = np.errstate(under="ignore")(next)
-    while (step := advance(passes, None)) is not None:
+    context = Context()  # NumPy keeps its settings there
+    context.run(np.setbufsize, 1024)  # or it copies the operands of broadcasts
+    while (step := context.run(next, passes, None)) is not None:
         yield step
 
 
@@ -155,13 +151,16 @@ def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]
     for t in count(first):
         now = nearest.update(sites)
         rows = sums = masses.moved(sums, now.found.points, now.before, now.found.labels)
-        if not all(sums[:, -1].tolist()):
+        empty = [j for j, weight in enumerate(sums[:, -1].tolist()) if not weight]
+        if empty:
             rows = np.where(sums[:, -1:] == 0, sites.rows, sums)
         following = Centers(points, rows, _touched(now, sites.size), sites.integral)
         step = _KMeansStep(
             problem=problem,
             iteration=t,
             _pass=now,
+            converged=sites.same(following),
+            empty_clusters=empty,
             _masses=masses,
             _sums=sums,
             _sites=sites,

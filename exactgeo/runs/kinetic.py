@@ -14,7 +14,7 @@ import numpy as np
 from gmpy2 import lcm, mpz, pack, unpack
 
 from exactgeo.arrays import Array
-from exactgeo.runs.sites import Centers, Found, Targets
+from exactgeo.runs.sites import Candidates, Centers, Found, Targets
 from exactgeo.runs.tables import Table, largest
 
 _CACHED = 1 << 18  # entries that either search may keep for later
@@ -35,13 +35,13 @@ class _Kinetic:
         for i in points:
             sites = nearest(i)
             if len(sites) > 1:
-                ties.append((np.full(len(sites), i), np.array(sites)))
+                ties.append(Candidates(np.array([i]), np.array([sites])))
             label = max(sites) if self.last else min(sites)
             if label != labels[i]:
                 labels[i] = label
                 moved.append(i)
         after = np.array([labels[i] for i in moved], np.intp)
-        return Found(np.array(moved, np.intp), after, ties, len(ties))
+        return Found(np.array(moved, np.intp), after, ties)
 
 
 class CellSearch(_Kinetic):

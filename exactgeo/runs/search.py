@@ -33,7 +33,9 @@ class Nearest:
         self.last, self.divisor = ties == "last", divisor
         self.kinetic: Any = CellSearch if isinstance(sites, Targets) else ColumnSearch
         count = sites.points.count
-        self.labels = np.full(count, -1)
+        self.labels = np.full(
+            count, -1, np.intp if count < 1 << 12 else np.min_scalar_type(-sites.size)
+        )
         possible = sites.integral and count * sites.size <= _MOST_PAIRS
         self.price = self.kinetic.cost(sites, count + sites.size) if possible else np.inf
         self.regret = 0.0
@@ -56,6 +58,6 @@ class Nearest:
                 sites, len(found.points) + found.tie_count
             )
             self.regret = max(0.0, self.regret + saving)
-        before, self.labels = self.labels[found.points], self.labels.copy()
+        before, self.labels = self.labels.take(found.points).astype(np.intp), self.labels.copy()
         self.labels[found.points] = found.labels
         return Pass(self.labels, before, found)

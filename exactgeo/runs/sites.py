@@ -82,9 +82,13 @@ class Centers(NamedTuple):
     def point(self, j: int) -> Point:
         return self.points.point(self.rows[j, :-1], self.rows[j, -1:].item())
 
-    def same(self, other: "Centers", j: int) -> bool:
-        a, b = self.rows[j].tolist(), other.rows[j].tolist()
-        return all(x * b[-1] == y * a[-1] for x, y in zip(a, b, strict=True))
+    def same(self, later: "Centers") -> bool:
+        for j in later.moved:
+            a, b = self.rows[j].tolist(), later.rows[j].tolist()
+            for x, y in zip(a, b, strict=True):
+                if x * b[-1] != y * a[-1]:
+                    return False
+        return True
 
     def distances(self, points: Array, sites: Array) -> Array:
         """Exact squared distances of these pairs, times one positive number."""
@@ -97,7 +101,13 @@ class Centers(NamedTuple):
 
 
 Sites = Targets | Centers
-Pairs = tuple[Array, Array]  # points, each as often as it has sites, and those sites
+
+
+class Candidates(NamedTuple):
+    """Some points, and a row of sites for each, in which −1 is a blank."""
+
+    points: Array
+    sites: Array
 
 
 class Found(NamedTuple):
@@ -105,8 +115,11 @@ class Found(NamedTuple):
 
     points: Array
     labels: Array
-    ties: list[Pairs]
-    tie_count: int
+    ties: list[Candidates]
+
+    @property
+    def tie_count(self) -> int:
+        return sum(len(tied.points) for tied in self.ties) if self.ties else 0
 
 
 class Search(Protocol):

@@ -1,6 +1,5 @@
 """Exact sums over many points, by cutting long integers into limbs that floats add exactly."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
@@ -14,7 +13,8 @@ from exactgeo.numbers import summed
 from exactgeo.runs.tables import Table
 
 _EXACT = 53  # float64 adds and multiplies integers exactly below 2**53, and float32 below 2**24
-_HELD = 1 << 22  # the most limbs that are kept for a whole table
+_ONE = [(0, np.ones(1))]
+_HELD = 1 << 21  # the most limbs that are kept for a whole table
 
 
 def _limbs(table: Table, values: Array, bits: int) -> Iterator[tuple[int, Array]]:
@@ -29,8 +29,10 @@ def _limbs(table: Table, values: Array, bits: int) -> Iterator[tuple[int, Array]
     while size := max(rest.max(), -rest.min()):
         above = table.width - table.shift - int(np.frexp(size)[1])
         power = max(0, table.width - (above // bits + 1) * bits)
-        limb = np.trunc(power_scaled(rest, table.shift - power))
-        yield power, limb
+        limb = power_scaled(rest, table.shift - power)
+        yield power, np.trunc(limb, out=limb)
+        if not power:
+            return
         rest -= power_scaled(limb, power - table.shift)
 
 
@@ -83,6 +85,8 @@ class Sums:
         self.kind = np.float32 if points.width + width + most.bit_length() <= 24 else np.float64
         small = points.values.size * -(-points.width // self.bits) <= _HELD
         self.held = self._split(points.values) if small else None
+        few = groups <= min(8 * points.dimension, 1024)
+        self.units = np.eye(groups + 1, groups, dtype=self.kind) if few else None
 
     def nothing(self) -> Array:
         return np.zeros(
@@ -96,10 +100,10 @@ class Sums:
 
     def moved(self, sums: Array, points: Array, before: Array, after: Array) -> Array:
         """The sums once these points have changed group. The group −1 is none."""
-        sums = sums.copy()
         if self.machine:
-            self._move_limbs(sums, points, before, after)
-        elif len(points) <= 4 * self.groups:
+            return self._moved_limbs(sums, points, before, after)
+        sums = sums.copy()
+        if len(points) <= 4 * self.groups:
             for point, old, new in zip(
                 points.tolist(), before.tolist(), after.tolist(), strict=True
             ):
@@ -124,41 +128,46 @@ class Sums:
         return self.moved(sums, np.concatenate([joining, leaving]), ~after, after)
 
     def _split(self, values: Array) -> tuple[tuple[int, ...], Array]:
-        """The powers of the limbs, and the limbs side by side with a last column of ones."""
-        limbs = dict(_limbs(self.points, values, self.bits))
-        columns = [*limbs.values(), np.ones((len(values), 1), self.kind)]
-        return tuple(limbs), np.concatenate(columns, axis=1, dtype=self.kind, casting="unsafe")
+        """The powers of the limbs, and each row's limbs side by side, each with a weight of 1."""
+        limbs = dict(_limbs(self.points, values, self.bits)) or {0: values}
+        rows = np.ones((len(values), len(limbs), values.shape[1] + 1), self.kind)
+        for i, limb in enumerate(limbs.values()):
+            rows[:, i, :-1] = limb
+        return tuple(limbs), rows.reshape(len(values), -1)
 
-    def _move_limbs(self, sums: Array, points: Array, before: Array, after: Array) -> None:
+    def _moved_limbs(self, sums: Array, points: Array, before: Array, after: Array) -> Array:
         weights, d = self.weights, self.points.dimension
-        found: dict[tuple[int, tuple[int, ...]], Any] = defaultdict(int)
-        for part in batches(len(points), d + min(self.groups, 32 * d), 1 << 17):
+        found: dict[tuple[int, tuple[int, ...]], Array] = {}
+        for part in batches(len(points), d + min(self.groups, 8 * d), 1 << 17):
             rows = points[part]
             if self.held:
                 powers, limbs = self.held[0], self.held[1].take(rows, axis=0)
             else:
                 powers, limbs = self._split(self.points.values.take(rows, axis=0))
-            masses: Any = [(0, None)]
-            if weights:
-                masses = _limbs(weights, weights.values[rows], self.weight_bits)
-            for p, mass in masses:
-                amounts = limbs if mass is None else limbs * mass.astype(self.kind)
-                found[p, powers] += self._gains(amounts, before[part], after[part])
+            for p, mass in (
+                _limbs(weights, weights.values[rows], self.weight_bits) if weights else _ONE
+            ):
+                amounts = limbs * mass.astype(self.kind) if weights else limbs
+                gains = self._gains(amounts, before[part], after[part])
+                found[p, powers] = found[p, powers] + gains if (p, powers) in found else gains
         for (p, powers), gains in found.items():
             whole = gains.astype(np.int64).astype(sums.dtype, copy=False)
-            sums[:, -1] += whole[:, -1] << p
-            for i, q in enumerate(powers):
-                sums[:, :-1] += whole[:, i * d : (i + 1) * d] << (p + q)
+            if powers != (0,):
+                limbs = whole.reshape(self.groups, -1, d + 1)
+                whole = limbs[:, 0]
+                whole[:, :-1] = sum(limbs[:, i, :-1] << q for i, q in enumerate(powers))
+            sums = sums + (whole << p if p else whole)
+        return sums
 
     def _gains(self, amounts: Array, old: Array, new: Array) -> Array:
         """What each group gains when these rows go from `old` to `new`."""
-        size = self.groups + 1
-        if self.groups > 32 * self.points.dimension:
-            lost, won = ([np.bincount(x + 1, y, size)[1:] for y in amounts.T] for x in (old, new))
+        if self.units is None:
+            size = self.groups + 1
+            lost, won = (
+                [np.bincount(x, y, size)[1:] for y in amounts.T] for x in (old + 1, new + 1)
+            )
             return np.subtract(won, lost).T
-        flows, each = np.zeros((size, len(amounts)), amounts.dtype), np.arange(len(amounts))
-        flows[new, each], flows[old, each] = 1, -1
-        return flows[:-1] @ amounts
+        return (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T @ amounts
 
 
 def total(table: Table) -> Array:

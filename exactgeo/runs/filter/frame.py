@@ -23,9 +23,7 @@ def _magnitude(value: Any) -> int:
 
 
 def lengths(rows: Array) -> Array:
-    return np.sqrt(
-        np.vecdot(rows, rows) if rows.shape[1] > 8 else np.einsum("ij,ij->i", rows, rows)
-    )  # type: ignore[no-any-return]
+    return np.sqrt(np.vecdot(rows, rows))  # type: ignore[no-any-return]
 
 
 def _quotients(tops: Array, bottoms: Any, power: int) -> Array:
@@ -84,8 +82,8 @@ class Frame:
         if isinstance(sites, Targets):
             target = _Centred(sites.table)
             ratio = mpq(sites.points.denominator, sites.table.denominator)
-            self.apart = source.origin - target.origin * ratio
-            reach = max(target.reach * ratio, largest(self.apart), largest(self._shift(sites)))
+            self.apart = (source.origin - target.origin * ratio).tolist()
+            reach = max(target.reach * ratio, *map(abs, self.apart + self._shift(sites)))
         else:
             tops, bottoms = self._centred(sites.rows)
             reach = (
@@ -109,8 +107,8 @@ class Frame:
     def points(self, rows: Rows) -> Array:
         return self.source.floats(rows, self.scale) if self.held is None else self.held[rows]
 
-    def _shift(self, sites: Targets) -> Array:
-        return np.fromiter(sites.x, object) * sites.points.denominator + self.apart  # type: ignore[no-any-return]
+    def _shift(self, sites: Targets) -> list[mpq]:
+        return [x * sites.points.denominator + y for x, y in zip(sites.x, self.apart, strict=True)]
 
     def _centred(self, rows: Array) -> tuple[Array, Array]:
         origin = self.source.origin if rows.dtype == object else self._short_origin
@@ -120,8 +118,8 @@ class Frame:
     def _short_origin(self) -> Array:
         return self.source.origin.astype(np.int64)
 
-    def move(self, sites: Sites) -> Any:
-        """Follow the sites. Gives a bound on the step of each, or one for all."""
+    def move(self, sites: Sites) -> tuple[Any, float]:
+        """Follow the sites. Gives bounds on the step of each, and on the longest."""
         if isinstance(sites, Centers):
             moved = sites.moved
             after = _quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
@@ -130,13 +128,16 @@ class Frame:
                 lengths(after - self.sites.take(moved, axis=0)), lengths(after)
             )
             self.sites[moved] = after
-            longest = steps.max()
+            longest = max(steps.tolist())
         else:
-            before, self.shift = self.shift, _quotients(self._shift(sites), 1, self.power)
-            self.offset = hypot(*self.shift)
-            steps = longest = self.above(hypot(*(self.shift - before)), 0)
+            before, self.shift = (
+                self.shift,
+                np.array([float(x * self.scale) for x in self._shift(sites)]),
+            )
+            self.offset = hypot(*self.shift.tolist())
+            steps = longest = self.above(hypot(*(self.shift - before).tolist()), 0)
         self.travel = (self.travel + longest) * UP
-        return steps
+        return steps, longest
 
     def above(self, distances: Any, norms: Any) -> Any:
         """An upper bound on true distances, from computed ones and the norms of their points."""

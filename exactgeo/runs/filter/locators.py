@@ -13,13 +13,18 @@ import numpy as np
 
 from exactgeo.arrays import Array, batches
 from exactgeo.runs.filter.frame import DOWN, Frame, lengths
-from exactgeo.runs.sites import Pairs
+from exactgeo.runs.sites import Candidates
 from exactgeo.runs.tables import ALL
 
 Located = tuple[Array, Array, Array]
 
 _FLOOR = 2.0**-90  # covers all underflow in a float32 product
-_KEPT = 6  # the neighbours that a point remembers
+_BLOCK = 1 << 17  # this many floats fit the processor's cache
+_MANY = 1 << 12  # from this many points on, their order and threads matter
+_KEPT = 5  # the neighbours that a point remembers
+
+
+_least = np.minimum.reduce
 
 
 def _two_least(scores: Array) -> Located:
@@ -32,10 +37,10 @@ def _two_least(scores: Array) -> Located:
     mask = (1 << (count - 1).bit_length()) - 1
     keys &= ~mask
     keys |= np.arange(count, dtype=keys.dtype)[:, None]
-    first = keys.min(axis=0)
+    first = _least(keys)
     rows = (first & mask).astype(np.intp)
-    scores.reshape(-1)[rows * width + np.arange(width)] = np.inf
-    return rows, first.view(scores.dtype), keys.min(axis=0).view(scores.dtype)
+    scores.ravel()[rows * width + np.arange(width)] = np.inf
+    return rows, first.view(scores.dtype), _least(keys).view(scores.dtype)
 
 
 def _gathered(parts: list[Located]) -> Located:
@@ -53,14 +58,15 @@ class Products:
     def __init__(self, frame: Frame) -> None:
         self.frame, count, d = frame, len(frame.sites), frame.dimension
         kind = np.float32 if count <= 1024 and d <= 4096 else np.float64
+        self.keys = np.int32 if kind is np.float32 else np.int64
         unit = float(np.finfo(kind).eps) / 2
         self.shrink = (3.1 * d + 32) * unit
         self.blur = 8 * count * unit + 2.0**-19 + 4 * frame.error
-        self.batch = max(32, (1 << 17) // count)
+        self.batch = max(32, _BLOCK // count)
         # Many bytes are read sooner as they are than from a copy four times their size.
         raw = frame.source.bytes and not frame.power
         self.bytes = frame.source.table.values if raw else None
-        self.rows = np.ones(((1 << 17) // d + 1 if raw else frame.count, d + 2), kind)
+        self.rows = np.ones((_BLOCK // d + 1 if raw else frame.count, d + 2), kind)
         self.norms = np.empty(frame.count, kind)
         for part in batches(frame.count, d):
             points = frame.points(part) if self.bytes is None else self.bytes[part]
@@ -79,39 +85,72 @@ class Products:
 
     def _scores(self, rows: Array) -> Array:
         """One row for each site, and one column for each point."""
-        scores = np.empty((len(self.sites), len(rows)), self.sites.dtype)
-        for part in batches(len(rows), self.frame.dimension, 1 << 17):
-            if self.bytes is None:
-                points = self.rows.take(rows[part], axis=0)
-            else:
-                points = self.rows[: len(rows[part])]
-                points[:, :-2] = self.bytes.take(rows[part], axis=0)
-                points[:, -2] = self.norms.take(rows[part])
-            if self.frame.dimension > 4 * len(self.sites):  # BLAS is quicker this way round
-                scores[:, part] = (points @ self.sites.T).T
-            else:
-                np.matmul(self.sites, points.T, out=scores[:, part])
-        return scores
+        d = self.frame.dimension
+        if len(rows) > max(1, _BLOCK // d):
+            return np.hstack([self._scores(rows[part]) for part in batches(len(rows), d, _BLOCK)])
+        if self.bytes is None:
+            points = self.rows.take(rows, axis=0)
+        else:
+            points = self.rows[: len(rows)]
+            points[:, :-2] = self.bytes.take(rows, axis=0)
+            points[:, -2] = self.norms.take(rows)
+        if d > 4 * len(self.sites):  # BLAS is quicker this way round
+            return (points @ self.sites.T).T.copy()  # type: ignore[no-any-return]
+        return self.sites @ points.T  # type: ignore[no-any-return]
 
-    def locate(self, rows: Array) -> Located:
+    def _searched(self, rows: Array) -> Located:
+        if len(rows) <= self.batch:
+            return _two_least(self._scores(rows))
         parts = batches(len(rows), 1, self.batch)
-        best, first, second = _gathered([_two_least(self._scores(rows[part])) for part in parts])
+        return _gathered([_two_least(self._scores(rows[part])) for part in parts])
+
+    def _checked(self, rows: Array, labels: Array) -> Located:
+        """As `_searched`, but it takes the labels to be right, which most of them still are."""
+        first, second = np.empty((2, len(rows)), self.sites.dtype)
+        for part in batches(len(rows), 1, self.batch):
+            scores = self._scores(rows[part])
+            own = labels[part] * scores.shape[1] + np.arange(scores.shape[1])
+            first[part], scores.ravel()[own] = scores.take(own), np.inf
+            _least(scores.view(self.keys), out=second[part].view(self.keys))
+        best, wrong = labels.copy(), (second < first).nonzero()[0]
+        if len(wrong):
+            best[wrong], first[wrong], second[wrong] = self._searched(rows[wrong])
+        return best, first, second
+
+    def locate(self, rows: Array, labels: Array) -> Located:
+        many = len(rows) > self.batch and len(self.sites) > self.frame.dimension
+        best, first, second = (
+            self._checked(rows, labels) if many and labels[0] >= 0 else self._searched(rows)
+        )
         sizes = self.norms.take(rows) + self.sites[:, -1].take(best)
         upper = (np.maximum(first, 0) + sizes * (2.01 * self.shrink) + self.floor) * (1 + self.blur)
         lower = np.maximum(second * (1 - self.blur) - self.floor, 0)
         return best, np.sqrt(upper), np.sqrt(lower)
 
-    def within(self, rows: Array, limits: Array) -> Iterator[Pairs]:
+    def within(self, rows: Array, limits: Array) -> Iterator[Candidates]:
+        if len(rows) * self.sites.size <= 1 << 13:  # sooner measured than ruled out
+            yield Candidates(np.arange(len(rows)), np.indices((len(rows), len(self.sites)))[1])
+            return
         squares = (limits * limits + self.floor) * (1 + self.blur)
         for part in batches(len(rows), self.sites.size, 1 << 20):
-            found, sites = (self._scores(rows[part]) <= squares[part]).T.nonzero()
-            yield found + part.start, sites
+            scores = self._scores(rows[part])
+            most = (scores <= squares[part]).sum(axis=0).max()
+            yield Candidates(
+                np.arange(part.start, part.start + scores.shape[1]), scores.T.argsort()[:, :most]
+            )
 
 
 def _kd_tree(points: Array) -> Any:
     from scipy.spatial import cKDTree
 
-    return cKDTree(points, leafsize=48, balanced_tree=False, compact_nodes=False)
+    return cKDTree(
+        points, leafsize=48 if len(points) > _MANY else 24, balanced_tree=False, compact_nodes=False
+    )
+
+
+def _spatial_order(points: Array) -> Array:
+    """Neighbours that follow each other keep the processor's cache warm."""
+    return _kd_tree(points).indices if len(points) > _MANY else np.arange(len(points))  # type: ignore[no-any-return]
 
 
 class Tree:
@@ -120,7 +159,7 @@ class Tree:
     def __init__(self, frame: Frame) -> None:
         self.frame, self.points = frame, frame.points(ALL)
         self.norms = lengths(self.points)
-        self.order = _kd_tree(self.points).indices  # neighbours in turn keep the cache warm
+        self.order = _spatial_order(self.points) if frame.count > _MANY else None
         self.kept = np.zeros((frame.count, _KEPT), np.intp)
         self.fences = np.full(frame.count, -np.inf)  # less `travel`, bounds the sites not kept
         self.travel, self.spacing, self.keeping = 0.0, 0.0, False
@@ -131,67 +170,58 @@ class Tree:
     def follow(self, moved: bool) -> None:
         frame = self.frame
         if moved or self.tree is None:
-            self.names = _kd_tree(frame.sites).indices
+            self.names = _spatial_order(frame.sites)
             self.tree = _kd_tree(frame.sites.take(self.names, axis=0))
             self.axes = self.tree.data.T.copy()
             self.keeping, self.spacing = False, 0.0
         else:
-            self.keeping |= frame.travel - self.travel < 2 * self.spacing
+            self.keeping |= frame.travel - self.travel < 4 * self.spacing
         self.travel = frame.travel
 
-    def _query(self, rows: Array, count: int) -> tuple[Array, Array]:
-        points = self.points.take(rows, axis=0) + self.frame.shift
-        return self.tree.query(points, count, workers=self.workers if len(rows) > 4096 else 1)  # type: ignore[no-any-return]
+    def _query(self, points: Array, count: int) -> tuple[Array, Array]:
+        return self.tree.query(points, count, workers=self.workers if len(points) > _MANY else 1)  # type: ignore[no-any-return]
 
-    def _recall(self, rows: Array) -> Located:
+    def _recall(self, rows: Array, points: Array) -> Located:
         kept = self.kept.take(rows, axis=0).T.copy()
-        squares = np.zeros(kept.shape)
-        points = self.points.take(rows, axis=0) + self.frame.shift
-        for axis, column in zip(self.axes, points.T.copy(), strict=True):
-            gaps = axis.take(kept)
-            gaps -= column
-            gaps *= gaps
-            squares += gaps
-        best, first, second = _two_least(squares)
+        gaps = self.axes.take(kept, axis=1)
+        gaps -= points.T.copy()[:, None]
+        gaps *= gaps
+        best, first, second = _two_least(np.add.reduce(gaps))
         return kept[best, np.arange(len(rows))], np.sqrt(first), np.sqrt(second)
 
-    def locate(self, rows: Array) -> Located:
+    def locate(self, rows: Array, labels: Array) -> Located:
         frame, norms = self.frame, self.norms.take(rows)
+        points = self.points.take(rows, axis=0) + frame.shift
         if not self.keeping:
-            distances, sites = self._query(rows, 2)
+            distances, sites = self._query(points, 2)
             first, second = distances.T
             self.spacing = float((second - first).mean())
             return self.names[sites[:, 0]], frame.above(first, norms), frame.below(second, norms)
-        best, first, second = _gathered(
-            [self._recall(rows[part]) for part in batches(len(rows), 16)]
-        )
+        parts = batches(len(rows), _KEPT * frame.dimension)
+        best, first, second = _gathered([self._recall(rows[part], points[part]) for part in parts])
         fences = self.fences.take(rows) - frame.travel
-        lost = np.flatnonzero(first >= fences)
+        lost = (first >= fences).nonzero()[0]
         if len(lost):
-            distances, sites = self._query(rows[lost], _KEPT + 1)
+            distances, sites = self._query(points[lost], _KEPT + 1)
             best[lost], first[lost], second[lost] = sites[:, 0], distances[:, 0], distances[:, 1]
-            fences[lost] = frame.below(distances[:, -1], norms[lost])
+            fences[lost] = fence = frame.below(distances[:, -1], norms[lost])
             self.kept[rows[lost]] = sites[:, :-1]
-            self.fences[rows[lost]] = (fences[lost] + frame.travel) * DOWN
+            self.fences[rows[lost]] = (fence + frame.travel) * DOWN
         lower = np.minimum(frame.below(second, norms), fences)
-        return self.names[best], frame.above(first, norms), lower
+        return self.names.take(best), frame.above(first, norms), lower
 
-    def within(self, rows: Array, limits: Array) -> Iterator[Pairs]:
+    def within(self, rows: Array, limits: Array) -> Iterator[Candidates]:
         left, count = np.arange(len(rows)), 2 ** min(self.frame.dimension, 3) + 1
         while len(left):
             count, later = min(count, len(self.names)), []
             for part in batches(len(left), count * self.frame.dimension, 1 << 18):
                 asked = left[part]
-                distances, sites = self._query(rows[asked], count)
-                near = (
-                    self.frame.below(distances, self.norms[rows[asked], None])
-                    <= limits[asked, None]
-                )
-                more = near[:, -1] & (count < len(self.names))
-                near[more] = False
-                later.append(asked[more])
-                if not more.all():
-                    yield asked[np.nonzero(near)[0]], self.names[sites[near]]
+                distances, sites = self._query(self.points[rows[asked]] + self.frame.shift, count)
+                beyond = self.frame.below(distances[:, -1], self.norms[rows[asked]]) > limits[asked]
+                done = beyond | (count == len(self.names))
+                later.append(asked[~done])
+                if done.any():
+                    yield Candidates(asked[done], self.names[sites[done]])
             left, count = np.concatenate(later), 4 * count
 
 
