@@ -19,6 +19,7 @@ from exactgeo.runs.sites import Centers, Targets
 from exactgeo.runs.steps import Change, IcpStep, KMeansStep, Tie
 from exactgeo.runs.sums import Sums, inner, total
 from exactgeo.runs.tables import Table
+from exactgeo.runs.twins import Twins
 
 AnyStep = TypeVar("AnyStep")
 
@@ -73,6 +74,43 @@ class _IcpStep(_Lazy, IcpStep):
         return squares + x.dot(x * source.count - self.next_translation * (2 * self.problem.k))
 
 
+class _TwinStep(_IcpStep):
+    """A step among repeated targets, of which the search saw one each."""
+
+    _twins: Twins
+
+    @cached_property
+    def matches(self) -> list[int]:
+        return self._twins.names[self._pass.labels].tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def changed(self) -> list[Change]:
+        name = self._twins.names.item
+        return [Change(point, name(old), name(new)) for point, old, new in _Lazy.changed.func(self)]
+
+    def _tied(self) -> Array:
+        tied = self._twins.repeated[self._pass.labels]
+        for some in self._pass.found.ties:
+            tied[some.points] = True
+        return tied.nonzero()[0]
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        several, members, labels = (
+            dict(_Lazy.ties.func(self)),
+            self._twins.members,
+            self._pass.labels,
+        )
+        return [
+            Tie(i, tuple(sorted(j for site in several.get(i, [labels[i]]) for j in members[site])))
+            for i in self._tied().tolist()
+        ]
+
+    @property
+    def tie_count(self) -> int:
+        return len(self._tied())
+
+
 class _KMeansStep(_Lazy, KMeansStep):
     # Both are known from the start, and these defaults hide the slower properties.
     converged = False
@@ -119,6 +157,9 @@ def quietly(passes: Iterator[AnyStep]) -> Iterator[AnyStep]:
 
 def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
     source, target, k = Table(problem.source), Table(problem.target), problem.k
+    twins = Twins.among(target, problem.ties == "last")
+    if twins:
+        target = target.take(twins.names)
     sites = Targets(source, target, problem.start)
     nearest = Nearest(sites, problem.ties, lambda: k)
     pull = -source.point(total(source), k)
@@ -128,13 +169,14 @@ def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
         now = nearest.update(sites)
         sums = matched.exchanged(sums, now.found.labels, now.before if t > first else _NONE)
         x = pull + target.point(sums[0, :-1], k)
-        step = _IcpStep(
+        step = (_TwinStep if twins else _IcpStep)(
             problem=problem,
             iteration=t,
             translation=sites.x,
             next_translation=x,
             _pass=now,
             _sites=sites,
+            _twins=twins,
         )
         yield step
         if step.converged:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import compress
+from math import inf
 from operator import lt, mul, sub
 from typing import Any
 
@@ -18,6 +19,7 @@ from exactgeo.runs.sites import Candidates, Centers, Found, Targets
 from exactgeo.runs.tables import Table, largest
 
 _CACHED = 1 << 18  # entries that either search may keep for later
+_MOST_PAIRS = 1 << 19  # k-means holds an object for each point and centre
 
 
 def _rows(table: Table, factor: Any = 1) -> Array:
@@ -60,26 +62,35 @@ class CellSearch(_Kinetic):
         self.source = _rows(source, self.unit // source.denominator).tolist()
         self.target = _rows(target, self.unit // target.denominator)
         self.norms = (self.target * self.target).sum(axis=1)
-        self.walls = lru_cache(max(2, _CACHED // target.count))(self._walls)
+        self.order = self.target[:, 0].argsort()
+        self.ranks = self.order.argsort()
+        self.walls = lru_cache(2 + _CACHED // (len(self._neighbours(0)) + 1))(self._walls)
         self.x, self.travel = self._whole(sites), mpz(0)
         self.alarms = [(self.travel, i) for i in range(source.count)]
 
     @staticmethod
     def cost(sites: Targets, changes: int) -> float:
         """About the microseconds of a pass in which this many points change."""
-        return (changes + 1) * sites.size * (0.2 + 0.15 * sites.points.dimension)
+        d = sites.points.dimension
+        return (changes + 1) * (10 if d == 1 else sites.size * (0.2 + 0.15 * d))
 
     def _whole(self, sites: Targets) -> list[mpz]:
         return [x.numerator * (self.unit // x.denominator) for x in sites.x]
 
     def _walls(self, j: int) -> tuple[list[mpz], list[tuple[Any, ...]]]:
         """Target j, and its bisectors, from the nearest target to the farthest."""
-        normals = 2 * (self.target - self.target[j])
-        sizes = abs(normals)
-        columns = sizes.max(axis=1) >> 2, np.arange(len(sizes)), normals, self.norms - self.norms[j]
-        walls = list(zip(*(each.tolist() for each in (*columns, sizes.sum(axis=1))), strict=True))
-        del walls[j]
-        return self.target[j].tolist(), sorted(walls)
+        others = self._neighbours(j)
+        normals = 2 * (self.target[others] - self.target[j])
+        sizes, offsets = abs(normals), self.norms[others] - self.norms[j]
+        columns = sizes.max(axis=1) >> 2, others, normals, offsets, sizes.sum(axis=1)
+        return self.target[j].tolist(), sorted(zip(*(x.tolist() for x in columns), strict=True))
+
+    def _neighbours(self, j: int) -> Array:
+        """Targets among which are all whose cells touch that of j. No two targets are equal."""
+        near = self.order
+        if self.target.shape[1] == 1:
+            near = near[max(0, self.ranks[j] - 1) : self.ranks[j] + 2]
+        return near[near != j]  # type: ignore[no-any-return]
 
     def _nearest(self, i: int) -> list[int]:
         y, j = [a + x for a, x in zip(self.source[i], self.x, strict=True)], max(self.labels[i], 0)
@@ -145,6 +156,8 @@ class ColumnSearch(_Kinetic):
     @staticmethod
     def cost(sites: Centers, changes: int) -> float:
         """About the microseconds of a pass in which this many points change."""
+        if sites.points.count * sites.size > _MOST_PAIRS:
+            return inf
         column = sites.points.count * (0.15 + 0.02 * sites.points.dimension)
         return min(sites.size, 2 * changes) * column + changes * (3 + 0.1 * sites.size)
 

@@ -12,7 +12,6 @@ from exactgeo.runs.kinetic import CellSearch, ColumnSearch
 from exactgeo.runs.sites import Found, Search, Sites, Targets
 
 _START = 400  # about the microseconds that it takes to set up either search
-_MOST_PAIRS = 1 << 22  # a kinetic search may hold an object for each point and site
 
 
 class Pass(NamedTuple):
@@ -36,8 +35,7 @@ class Nearest:
         self.labels = np.full(
             count, -1, np.intp if count < 1 << 12 else np.min_scalar_type(-sites.size)
         )
-        possible = sites.integral and count * sites.size <= _MOST_PAIRS
-        self.price = self.kinetic.cost(sites, count + sites.size) if possible else np.inf
+        self.price = self.kinetic.cost(sites, count + sites.size) if sites.integral else np.inf
         self.regret = 0.0
         self.search: Search
         if self.price < _START:

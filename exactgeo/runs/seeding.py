@@ -1,8 +1,6 @@
 """Starting centres for k-means, drawn from a seed."""
 
-from bisect import bisect_right
 from hashlib import sha256
-from itertools import accumulate
 from typing import Any
 
 from gmpy2 import mpq
@@ -10,7 +8,7 @@ from gmpy2 import mpq
 from exactgeo.errors import InputError
 from exactgeo.numbers import integer, short, text
 from exactgeo.points import PointSet
-from exactgeo.problems import point_weights
+from exactgeo.problems import point_weights, weight_column
 
 METHODS = ("k-means++", "uniform")
 
@@ -34,14 +32,10 @@ def choose_centers(
         raise InputError(f"method must be 'k-means++' or 'uniform', not {method!r}")
     if count > len(data):
         raise InputError(f"cannot draw {short(count)} centres from {len(data)} points")
-    left = list(point_weights(weights, len(data)) or [mpq(1)] * len(data))
-    rows, masses, chosen = list(data), left, []
-    for draw in range(count):
-        totals = list(accumulate(masses if any(masses) else left))
-        index = bisect_right(totals, _share(seed, draw) * totals[-1])
-        chosen.append(rows[index])
-        left[index] = mpq(0)
-        if method == "k-means++":
-            new = [w * x.squared_distance(rows[index]) for x, w in zip(rows, left, strict=True)]
-            masses = list(map(min, masses, new)) if draw else new
-    return PointSet(chosen)
+    masses = point_weights(weights, len(data))
+    from exactgeo.runs.drawing import winners  # loads NumPy
+    from exactgeo.runs.fast import quietly
+
+    shares = (_share(seed, draw) for draw in range(count))
+    rows = winners(data, weight_column(masses) if masses else None, shares, method == "k-means++")
+    return PointSet([data[row] for row in quietly(rows)])

@@ -17,7 +17,7 @@ from exactgeo.runs.tables import Table, largest
 _quotients = np.frompyfunc(mpq, 2, 1)
 
 
-def _squared_gaps(*terms: tuple[Array, Any]) -> Array:
+def squared_gaps(*terms: tuple[Array, Any]) -> Array:
     """‖Σ rows · factor‖² for each row, in int64 if that cannot overflow."""
     kind: type = object
     if all(rows.dtype != object and np.asarray(f).dtype != object for rows, f in terms):
@@ -50,7 +50,7 @@ class Targets(NamedTuple):
         """Exact squared distances of these pairs, times one positive number."""
         units = [self.points.denominator, -self.table.denominator]
         common = lcm(*units, *(x.denominator for x in self.x))
-        return _squared_gaps(
+        return squared_gaps(
             (self.points.numerators(points), _whole([common // units[0]])),
             (self.table.numerators(sites), _whole([common // units[1]])),
             (_whole([mpz(x * common) for x in self.x]), 1),
@@ -94,7 +94,7 @@ class Centers(NamedTuple):
         """Exact squared distances of these pairs, times one positive number."""
         rows = self.rows[sites]
         sums, weights = rows[:, :-1], rows[:, -1:]
-        gaps = _squared_gaps((self.points.numerators(points), weights), (sums, -1))
+        gaps = squared_gaps((self.points.numerators(points), weights), (sums, -1))
         if (weights == weights[0]).all():
             return gaps
         return _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)  # type: ignore[no-any-return]

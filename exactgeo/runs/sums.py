@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 from gmpy2 import mpq, mpz

@@ -17,7 +17,7 @@ _MANY_BYTES = 1 << 22  # more than these are not centred, and so need no copy
 _PLACES = 400  # binary places to which a long number is cut before it becomes a float
 
 
-def _magnitude(value: Any) -> int:
+def magnitude(value: Any) -> int:
     """A power of two that is within a factor 2 of this positive number."""
     return int(value.numerator.bit_length() - value.denominator.bit_length())
 
@@ -26,7 +26,7 @@ def lengths(rows: Array) -> Array:
     return np.sqrt(np.vecdot(rows, rows))  # type: ignore[no-any-return]
 
 
-def _quotients(tops: Array, bottoms: Any, power: int) -> Array:
+def quotients(tops: Array, bottoms: Any, power: int) -> Array:
     """`tops / bottoms · 2**power` as floats, for exact numbers of any size."""
     if tops.dtype != object:
         return power_scaled(tops / bottoms, power) if power else tops / bottoms
@@ -53,8 +53,8 @@ class _Centred:
         table, middle = self.table, self.middle
         values = table.values[rows]
         if not table.machine:
-            return _quotients((values - middle) * factor.numerator, factor.denominator, 0)
-        power = _magnitude(factor)
+            return quotients((values - middle) * factor.numerator, factor.denominator, 0)
+        power = magnitude(factor)
         if values.dtype.kind == "f":
             found = power_scaled(values, power + table.shift)
             found -= power_scaled(middle, power + table.shift)
@@ -91,7 +91,7 @@ class Frame:
                 if sites.integral
                 else largest(tops / (bottoms * mpq(1)))
             )
-        power = _magnitude(max(reach, source.reach) or 1)
+        power = magnitude(max(reach, source.reach) or 1)
         self.power = 0 if 0 <= power <= 30 else 30 - power
         self.scale = mpq(2) ** self.power
         self.held = None if sites.points.machine else source.floats(ALL, self.scale)
@@ -122,7 +122,7 @@ class Frame:
         """Follow the sites. Gives bounds on the step of each, and on the longest."""
         if isinstance(sites, Centers):
             moved = sites.moved
-            after = _quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
+            after = quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
             steps: Any = np.zeros(sites.size)
             steps[moved] = self.above(
                 lengths(after - self.sites.take(moved, axis=0)), lengths(after)

@@ -20,6 +20,7 @@ Located = tuple[Array, Array, Array]
 
 _FLOOR = 2.0**-90  # covers all underflow in a float32 product
 _BLOCK = 1 << 17  # this many floats fit the processor's cache
+_FEW_PAIRS = 1 << 13  # coordinates that are sooner measured than ruled out
 _MANY = 1 << 12  # from this many points on, their order and threads matter
 _KEPT = 5  # the neighbours that a point remembers
 
@@ -62,7 +63,7 @@ class Products:
         unit = float(np.finfo(kind).eps) / 2
         self.shrink = (3.1 * d + 32) * unit
         self.blur = 8 * count * unit + 2.0**-19 + 4 * frame.error
-        self.batch = max(32, _BLOCK // count)
+        self.batch = max(_BLOCK >> 12, _BLOCK // count, 1)
         # Many bytes are read sooner as they are than from a copy four times their size.
         raw = frame.source.bytes and not frame.power
         self.bytes = frame.source.table.values if raw else None
@@ -128,7 +129,7 @@ class Products:
         return best, np.sqrt(upper), np.sqrt(lower)
 
     def within(self, rows: Array, limits: Array) -> Iterator[Candidates]:
-        if len(rows) * self.sites.size <= 1 << 13:  # sooner measured than ruled out
+        if len(rows) * self.sites.size <= _FEW_PAIRS:
             yield Candidates(np.arange(len(rows)), np.indices((len(rows), len(self.sites)))[1])
             return
         squares = (limits * limits + self.floor) * (1 + self.blur)
@@ -175,7 +176,9 @@ class Tree:
             self.axes = self.tree.data.T.copy()
             self.keeping, self.spacing = False, 0.0
         else:
-            self.keeping |= frame.travel - self.travel < 4 * self.spacing
+            self.keeping |= (
+                len(self.names) > _KEPT and frame.travel - self.travel < 4 * self.spacing
+            )
         self.travel = frame.travel
 
     def _query(self, points: Array, count: int) -> tuple[Array, Array]:
