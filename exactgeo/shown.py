@@ -5,10 +5,15 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-_CHECKERS = (
+# These carry no display code of their own, as the checker's objects must not.
+BY_NAME = (
     ("proofs_check.verdict", "Verdict"),
     ("proofs_check.kernel.ledger", "Obligation"),
     ("proofs_check.lemmas.prover", "Lemma"),
+    ("exactgeo.audit.divergence", "RunAudit"),
+    ("exactgeo.audit.fixed_points", "IcpAudit"),
+    ("exactgeo.audit.fixed_points", "KMeansAudit"),
+    ("exactgeo.constructions.widgets", "Summary"),
 )
 
 
@@ -49,13 +54,13 @@ def _list_text(earlier: Any, items: list[Any], printer: Any, cycle: bool) -> Non
 
 
 def register(shell: Any) -> None:
-    """Have IPython show the checker's objects, which carry no display code, and lists of ours.
+    """Have IPython show the types in `BY_NAME`, and lists of our objects.
 
     Any other list is shown as it would be without us.
     """
     bundles = shell.display_formatter.mimebundle_formatter
     plain = shell.display_formatter.formatters["text/plain"]
-    for module, name in _CHECKERS:
+    for module, name in BY_NAME:
         bundles.for_type_by_name(module, name, _bundle)
     bundles.for_type(list, partial(_list_bundle, bundles.for_type(list)))
     plain.for_type(list, partial(_list_text, plain.for_type(list)))

@@ -54,6 +54,9 @@ def cell_text(value: Any, room: Room) -> str:
         return value.plain
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, list | tuple) and not isinstance(value, Point):
+        cells = [cell_text(item, room) for item in value[: room.rows]]
+        return f"({', '.join(cells + ['…'] * (len(value) > room.rows))})"
     if not _is_exact(value):
         return "" if value is None else str(value)
     if room.full:
@@ -155,7 +158,7 @@ class Table:
 
 def facts(*rows: tuple[str, Any]) -> Table:
     """Named values, less those that are None or empty."""
-    return Table((), [row for row in rows if row[1] is not None and row[1] != ""])
+    return Table((), [row for row in rows if _is_exact(row[1]) or row[1] not in (None, "")])
 
 
 @dataclass(frozen=True)

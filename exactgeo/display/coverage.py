@@ -54,26 +54,27 @@ class Coverage:
         def listed(reset: int, link: int) -> int:
             return reset % (lift.resets // lift.periods) * (inner + 2) + inner + link
 
+        def later(reset: int) -> str:
+            return ", for a later point of the chain" * (reset >= lift.resets // lift.periods)
+
+        level, reset = place.level, place.reset
         if place.firing is not None:
-            for each, how in self._repeated(place.level, listed(place.reset, place.firing), t):
-                yield Cover(
-                    each, how + ", with a later point" * (place.reset >= len(lift.order) // 3)
-                )
+            for each, how in self._repeated(level, listed(reset, place.firing), t):
+                yield Cover(each, how + later(reset))
             return
-        if place.reset < lift.resets:
-            for each in self._at(place.level, listed(place.reset, 0)):
-                if each.name == "trigger not before" and "γ" in each.inequality:
-                    yield Cover(each, "keeps the next link off until the inner run ends")
-        if place.reset:
-            for each in self._at(place.level, listed(place.reset - 1, 2)):
-                if each.name == "trigger stays":
-                    yield Cover(each, "keeps the last link on")
+        for each in self._at(level, listed(reset, 0)) if reset < lift.resets else ():
+            if each.name == "trigger not before" and "γ" in each.inequality:
+                yield Cover(each, f"keeps the next link off until the inner run ends{later(reset)}")
+        for each in self._at(level, listed(reset - 1, 2)) if reset else ():
+            if each.name == "trigger stays":
+                yield Cover(each, f"keeps the last link on{later(reset - 1)}")
 
     def _tower(self, tower: Tower, t: int) -> Iterator[Cover]:
         # The level at which something fires comes first, and then the rest from the line up.
         for place in sorted(tower.places(t), key=lambda each: (each.firing is None, each.level)):
             if place.level == 1:
-                yield from self._repeated(1, place.time, t)
+                covers = self._repeated(1, place.time, t)
+                yield from (c for c in covers if c.obligation.name != "trigger reached")
             else:
                 yield from self._lift(tower, place, t)
 

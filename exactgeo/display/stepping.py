@@ -16,7 +16,7 @@ from exactgeo.display.blocks import Room, View, literal
 from exactgeo.display.coverage import Coverage
 from exactgeo.display.views import describe
 from exactgeo.errors import InputError, LimitError
-from exactgeo.numbers import short, text
+from exactgeo.numbers import integer, short, text
 from exactgeo.runs.results import IcpResult, KMeansResult
 from exactgeo.workbench.construction import Construction
 
@@ -84,8 +84,11 @@ class Stepper:
     def picture(self) -> plots.Picture:
         return plots.step(self.construction, self.t)
 
-    def table(self, rows: int = 12, full: bool = False) -> View:
-        return View([*describe(self.moment), *self._coverage.blocks(self.t)], Room(rows, full=full))
+    def table(self, rows: int = 10, full: bool = False) -> View:
+        room = Room(
+            integer(rows, "rows", 1), full=full, rest="the stepper's table(rows=…, full=True)"
+        )
+        return View([*describe(self.moment), *self._coverage.blocks(self.t)], room)
 
     def _controls(self) -> Any:
         import ipywidgets as widgets

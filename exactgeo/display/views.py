@@ -1,22 +1,29 @@
 """The blocks that show each kind of object. `describe.register` adds a kind."""
 
+import reprlib
 from collections.abc import Iterator, Sequence
-from functools import singledispatch
+from dataclasses import fields, is_dataclass
+from functools import partial, singledispatch
 from itertools import islice
 from typing import Any
 
+from exactgeo.audit.divergence import RunAudit
+from exactgeo.audit.fixed_points import IcpAudit, KMeansAudit
 from exactgeo.certificates import Certificate
 from exactgeo.constructions.design import Family, Part
 from exactgeo.constructions.regions import Region
 from exactgeo.constructions.widgets import LinearShifter, Redirector, ResetWidget, Summary, Widget
-from exactgeo.display import proofs
-from exactgeo.display.blocks import Block, Note, Room, Table, Title, Verbatim, View, facts
+from exactgeo.display import findings, proofs
+from exactgeo.display.blocks import Block, Folded, Note, Room, Table, Title, Verbatim, View, facts
+from exactgeo.files.columns import counted
 from exactgeo.numbers import short
 from exactgeo.points import Point, PointSet
 from exactgeo.problems import IcpProblem, Problem
 from exactgeo.runs.results import IcpResult, KMeansResult, outcome
 from exactgeo.runs.steps import IcpStep, KMeansStep, Step
+from exactgeo.smoothed.drop import Drop
 from exactgeo.suite.rows import Row
+from exactgeo.sweep.smooth import Sweep
 from exactgeo.workbench.construction import Construction
 from exactgeo.workbench.moments import Moment, Move
 from proofs_check import Obligation, Verdict
@@ -28,12 +35,17 @@ Blocks = Iterator[Block]
 def describe(shown: Any) -> Blocks:
     if proofs.is_lemma(shown):
         yield from proofs.lemma(shown)
+    elif is_dataclass(shown) and type(shown).__module__.startswith("exactgeo.smoothed"):
+        yield Title(repr(shown).strip("<>"))
+        yield facts(*((field.name, getattr(shown, field.name)) for field in fields(shown)))
     else:
-        yield Verbatim(repr(shown))
+        yield Verbatim(reprlib.repr(shown) if isinstance(shown, Sequence) else repr(shown))
 
 
 describe.register(Verdict, proofs.verdict)
 describe.register(Row, proofs.row)
+describe.register(RunAudit | IcpAudit | KMeansAudit, findings.audit)
+describe.register(Sweep, findings.sweep)
 
 
 @describe.register
@@ -154,6 +166,14 @@ def _ties(step: Step) -> Blocks:
         yield Table(header, step.ties, lambda tie: (tie.point, _listed(tie.candidates)))
 
 
+def _shift(step: IcpStep) -> list[tuple[str, Point]]:
+    """The difference, since the next translation often rounds to the same digits."""
+    return [
+        ("translation", step.translation),
+        ("moves by", step.next_translation - step.translation),
+    ]
+
+
 def _listed(numbers: Sequence[int]) -> str:
     return ", ".join(map(short, numbers[:12])) + ", …" * (len(numbers) > 12)
 
@@ -163,23 +183,19 @@ def _listed(numbers: Sequence[int]) -> str:
 def _step(step: Step) -> Blocks:
     yield Title(f"Pass {short(step.iteration, 48)}{', a fixed point' * step.converged}")
     if isinstance(step, IcpStep):
-        yield facts(
-            ("translation", step.translation),
-            ("next translation", step.next_translation),
-            ("potential", step.potential),
-        )
+        yield facts(*_shift(step), ("potential", step.potential))
     else:
         yield facts(("inertia", step.inertia))
-        yield from _moving_centers(step)
+        if not step.converged:
+            yield _moving(step)
     if step.changed:
         yield Table(("point", "from", "to"), step.changed)
     yield from _ties(step)
 
 
-def _moving_centers(step: KMeansStep) -> Blocks:
+def _moving(step: KMeansStep) -> Table:
     pairs = enumerate(zip(step.centers, step.next_centers, strict=True))
-    if moving := [(j, now, then) for j, (now, then) in pairs if now != then]:
-        yield Table(("centre", "is at", "moves to"), moving)
+    return Table(("centre", "is at", "moves to"), [(j, a, b) for j, (a, b) in pairs if a != b])
 
 
 def _moves(moves: Sequence[Move]) -> Table:
@@ -190,10 +206,9 @@ def _moves(moves: Sequence[Move]) -> Table:
 @describe.register
 def _moment(moment: Moment) -> Blocks:
     step = moment.step
-    yield Title(heading(moment))
-    state = []
-    if isinstance(step, IcpStep):
-        state = [("translation", step.translation), ("next translation", step.next_translation)]
+    stage = _stage(moment)
+    yield Title(f"t = {short(moment.iteration, 48)}{stage and ': '}{stage}")
+    state = _shift(step) if isinstance(step, IcpStep) else []
     rounds = "round at each level, innermost first", _listed(moment.rounds)
     yield facts(*state, ("potential", moment.potential), rounds)
     if moment.moves:
@@ -201,21 +216,22 @@ def _moment(moment: Moment) -> Blocks:
     else:
         yield Note("No point changes." if moment.iteration else "Each point takes its first match.")
     yield from _ties(step)
-    if isinstance(step, KMeansStep):
-        yield from _moving_centers(step)
+    if isinstance(step, KMeansStep) and not step.converged:
+        yield Folded(f"{len(_moving(step).items):,} of the centres then move", [_moving(step)])
 
 
-def heading(moment: Moment) -> str:
-    stage = moment.stage or ("fixed point" if moment.converged else "")
-    return f"t = {short(moment.iteration, 48)}{stage and ': '}{stage}"
+def _stage(moment: Moment) -> str:
+    return moment.stage or ("fixed point" if moment.converged else "")
 
 
 def _trace(moments: Sequence[Moment]) -> Table:
     def row(moment: Moment) -> tuple[Any, ...]:
         moves = [f"{move.region}: {move.why}" for move in moment.moves[:2]]
-        moves += [f"{len(moment.moves) - 2:,} more"] * (len(moment.moves) > 2)
+        if len(moment.moves) > 2:
+            regions = counted(len({move.region for move in moment.moves}), "region")
+            moves = [f"{len(moment.moves):,} points, in {regions}"]
         state = moment.translation if icp else moment.potential
-        return moment.iteration, state, moment.stage, "; ".join(moves)
+        return moment.iteration, state, _stage(moment), "; ".join(moves)
 
     icp = isinstance(moments[0].state, Point)
     return Table(("t", "translation" if icp else "inertia", "stage", "changes"), moments, row)
@@ -236,10 +252,12 @@ def _families(families: Sequence[Family]) -> Table:
 
 _TABLES: dict[type, Any] = {
     Obligation: proofs.obligations,
+    Point: partial(_numbered, "point"),
     Region: _regions,
     Moment: _trace,
     Move: _moves,
     Family: _families,
+    Drop: findings.drops,
 }
 
 

@@ -9,6 +9,7 @@ from exactgeo.display.plots.circle import chain
 from exactgeo.display.plots.frames import regions
 from exactgeo.display.plots.overview import growth, schedule
 from exactgeo.display.plots.plane import day, gadgets
+from exactgeo.display.plots.rounding import float64
 from exactgeo.display.plots.rounds import stages
 from exactgeo.display.plots.runs import path, potential, reset, trajectory
 from exactgeo.display.plots.widgets import redirector, shifter
@@ -17,6 +18,7 @@ __all__ = [
     "Picture",
     "chain",
     "day",
+    "float64",
     "gadgets",
     "gallery",
     "growth",

@@ -4,6 +4,8 @@ import math
 from itertools import pairwise
 from typing import Any
 
+from gmpy2 import mpq
+
 from exactgeo.constructions.design import Part
 from exactgeo.constructions.regions import Region
 from exactgeo.constructions.tower import Tower
@@ -15,7 +17,7 @@ from exactgeo.points import Point
 from exactgeo.workbench.construction import Construction
 
 FAN = math.radians(56)  # the angle that the chain is spread over
-INNER = 0.42  # the radius at which its points are drawn
+INNER = 0.55  # the radius at which its points are drawn
 
 
 def chains(construction: Construction) -> list[tuple[Region, Part]]:
@@ -40,8 +42,10 @@ class Fan:
     def __init__(self, region: Region) -> None:
         stops = [region.target[j] for j in region.path]
         self.base = Point((stops[1] - stops[0])[:-1])
-        fine = 2**200 // floor_sqrt(min(self.base.squared_norm(), 1) * 2**100 + 1)
-        self.length = floor_sqrt(self.base.squared_norm() * fine**2) / Point(fine)[0]
+        square = self.base.squared_norm()
+        # Any length that is nearly right will do, since it only sets the horizontal unit.
+        self.length = mpq(floor_sqrt(square * square.denominator**2 * 4**200), 2**200)
+        self.length /= square.denominator
         self.stops = [self.flat(stop) for stop in stops]
         self.links = [(q - p, (p + q) / 2) for p, q in pairwise(self.stops)]
         (n, m), (n2, m2) = self.links[0], self.links[-1]
@@ -76,13 +80,15 @@ def _arc(radius: float, low: float, high: float) -> list[cv.XY]:
 
 
 def chain(
-    construction: Construction, t: Any = None, which: Any = 0, into: cv.Canvas | None = None
+    construction: Construction, t: Any = None, which: Any = None, into: cv.Canvas | None = None
 ) -> Any:
     """Chain number `which` at iteration t, by default while its middle point is half-way along."""
     found = chains(construction)
     if not found:
         raise InputError("plots.chain needs a lift with chains of several links, as in icp-chain")
-    if (which := integer(which, "which")) >= len(found):
+    # A first chain's point waits a hair from the next bisector, and a third chain's mid-way.
+    which = min(2, len(found) - 1) if which is None else integer(which, "which")
+    if which >= len(found):
         raise InputError(f"which must be below {len(found)}, the number of chains")
     (region, part), design = found[which], construction.design
     p, q = len(region.source), len(region.target) - 1

@@ -45,7 +45,8 @@ def _row(ax: Axes, height: int, placed: Placed, moment: Moment) -> None:
     stops, rank = [region.target[j] for j in path], {j: i for i, j in enumerate(path)}
     nearest = [rank[moment.step.matches[i] - part.target[0]] for i in part.source]
     moved = {change.point for change in moment.step.changed}
-    focus = next((j for i, j in zip(part.source, nearest, strict=True) if i in moved), nearest[0])
+    busy = [j for i, j in zip(part.source, nearest, strict=True) if i in moved]
+    focus = [*busy, *(j for j in nearest if 0 < j < len(stops) - 1), nearest[-1]][0]
     low = max(0, min(focus - TARGETS // 2, len(stops) - TARGETS))
     shown = range(low, min(len(stops), low + TARGETS))
 
@@ -91,7 +92,7 @@ def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
     grid = figure.add_gridspec(len(heights), max(1, len(free)), height_ratios=heights)
     if lines:
         ax = figure.add_subplot(grid[0, :])
-        rest = f"\n{left_out} more not drawn: ballast, or past the first {rows}"
+        rest = f"\n{left_out} more not drawn: ballast, and what does not fit"
         if all(len(r.target) == 1 for r in design.regions if r not in dict(lines + free)):
             rest = f"\n{left_out} ballast pair{'s' * (left_out != 1)} not drawn"
         note = "● a + x    ■ targets, evenly spaced    ┆ bisectors" + rest * bool(left_out)

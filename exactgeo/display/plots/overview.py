@@ -12,7 +12,7 @@ from exactgeo.constructions.kmeans_doubling import Doubling
 from exactgeo.constructions.kmeans_plane import Watchmen
 from exactgeo.display.plots import canvas as cv
 from exactgeo.display.plots.runs import about, window
-from exactgeo.display.plots.scales import Clock, log10, powers_of_ten
+from exactgeo.display.plots.scales import Clock, log10, powers_of_ten, raised
 from exactgeo.errors import InputError
 from exactgeo.numbers import integer
 from exactgeo.workbench.construction import Construction
@@ -72,27 +72,28 @@ def growth(
 ) -> Any:
     """The most iterations of icp-paper and icp-chain within a budget of points, by formula."""
     most = integer(points, "points", 100)
-    if most > 10**6 or not 0 < len(dimensions) <= len(cv.COLOURS):
+    if most > 10**6 or not 0 < len(dimensions) <= 6:
         raise InputError("plots.growth takes up to 10^6 points, and one to six dimensions")
-    figure = cv.canvas(into, "iterations against points", 8, 4.4)
-    ax = figure.subplots()
-    cv.dress(ax, "The most iterations of ICP within a budget of points", "points, |A| + |B|")
-    ax.set_ylabel("iterations", fontsize=9)
+    figure = cv.canvas(into, "iterations against points", 2.4 * len(dimensions) + 0.6, 3.8)
+    axes = figure.subplots(1, len(dimensions), sharex=True, sharey=True, squeeze=False)[0]
     budgets = sorted({round(10 * (most / 10) ** (i / 40)) for i in range(41)})
-    families: list[tuple[Any, str]] = [(icp_chain, "-"), (icp_paper, "--")]
-    for given, colour in zip(dimensions, cv.COLOURS, strict=False):
+    families: list[tuple[Any, str, str]] = [(icp_chain, cv.RED, "-"), (icp_paper, cv.BLUE, "--")]
+    for ax, given in zip(axes, dimensions, strict=True):
         d = integer(given, "a dimension", 1)
-        for family, line in families:
-            least = family.point_count(2 if family is icp_chain else 1, 1, d)
+        cv.dress(ax, f"dimension {d}", "N points, |A| + |B|", "iterations" * (ax is axes[0]))
+        for family, colour, line in families:
+            chained = family is icp_chain
+            least = family.point_count(1 + chained, 1, d)
             best = {n: family.best_within(n, d) for n in budgets if n >= least}
             places = [(math.log10(n), log10(family.iterations(**b, d=d))) for n, b in best.items()]
-            cv.dots(ax, places, ls=line, ms=0, lw=1.7, color=colour)
-        ax.plot([], [], color=colour, lw=5, label=f"d = {d}")
-    for family, line in families:
-        ax.plot([], [], ls=line, color=cv.INK, label=family.FAMILY.name)
-    for axis in (ax.xaxis, ax.yaxis):
-        powers_of_ten(axis)
-    ax.grid(color=cv.PALE)
-    ax.margins(x=0)
-    ax.legend(loc="upper left", **cv.KEY)
+            cv.dots(ax, places, ls=line, ms=0, lw=1.8, color=colour, label=family.FAMILY.name)
+            if places:
+                order = f"Θ(N{raised(2 * d if chained else d + 1)})"
+                cv.label(ax, order, places[-1], 3, 1 if chained else -1, color=colour, fontsize=9)
+        for axis in (ax.xaxis, ax.yaxis):
+            powers_of_ten(axis)
+        ax.grid(color=cv.PALE)
+    axes[0].set_xlim(1, math.log10(most) + 0.9)
+    axes[0].set_ylim(0, axes[0].get_ylim()[1] * 1.05)
+    cv.key_below(figure, axes[0])
     return figure

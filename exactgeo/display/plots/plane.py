@@ -15,6 +15,10 @@ from exactgeo.workbench.construction import Construction, build
 from exactgeo.workbench.moments import Moment
 
 SHOWN = 3
+_DAY = (
+    "Each call lends P and Q to the gadget below,\nwhich drags its centre a away and wakes it.\n"
+    "The last pass here is such a waking,\nby a call from the gadget above."
+)
 _SIDES = {"P": (7, -5), "Q": (-7, 5), "A": (-8, 0), "B": (-8, -3), "C": (5, 7), "D": (3, -8)}
 
 
@@ -29,7 +33,7 @@ def _gadget(ax: Axes, design: Watchmen, moment: Moment, level: int, title: str) 
         return cv.BLUE if center == own[0] else cv.ORANGE if center == own[1] else cv.GREEN
 
     cv.bare(ax, title)
-    ax.set(xlim=(-4, 110), ylim=(-6, 70), aspect="equal")
+    ax.set(xlim=(-4, 132), ylim=(-6, 70), aspect="equal")
     near = [*own, *design.parts[level - 1].target[::width]]
     shade_cells(ax, [page(moment.centers[j]) for j in near], list(map(colour, near)))
     lower = design.parts[level - 1].source
@@ -69,7 +73,7 @@ def gadgets(construction: Construction, t: Any = 0, into: cv.Canvas | None = Non
     busy = [design.owners[0][change.point].level for change in moment.step.changed]
     top = min(design.gadgets, max([SHOWN, *busy]))
     levels = range(max(1, top - SHOWN + 1), top + 1)
-    figure = cv.canvas(into, "the gadgets and their cells", 9, 2.9)
+    figure = cv.canvas(into, "the gadgets and their cells", 10, 2.8)
     axes = figure.subplots(1, len(levels), squeeze=False)[0]
     for ax, level in zip(axes, levels, strict=True):
         title = f"gadget {level} → {_state(design, moment.iteration, level)}"
@@ -89,8 +93,10 @@ def day(into: cv.Canvas | None = None) -> Any:
     assert isinstance(design, Watchmen)
     states = [_state(design, t, 2) for t in range(construction.iterations)]
     changes = [t for t, state in enumerate(states) if not t or state != states[t - 1]][:8]
-    figure = cv.canvas(into, "a day of one gadget", 10, 4.3)
-    axes = figure.subplots(2, 4).flatten()
+    figure = cv.canvas(into, "a day of one gadget", 9, 6.3)
+    *axes, spare = figure.subplots(3, 3).flatten()
+    cv.bare(spare)
+    cv.label(spare, _DAY, (0.5, 0.5), fontsize=9.5, linespacing=1.5)
     for ax, t in zip(axes, changes, strict=True):
         _gadget(ax, design, construction.step(t), 2, f"pass {t} → {states[t]}")
     _key(figure, axes[0])

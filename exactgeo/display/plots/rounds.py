@@ -16,11 +16,11 @@ from exactgeo.workbench.moments import Moment
 _CENTERS = ("A", cv.ORANGE), ("B", cv.GREEN), ("D", cv.PINK)
 _OLD = (
     "run the inner instance",
-    "have finished",
-    "are lifted",
-    "are lifted, above their start",
+    "are at their end",
+    "are lifted above their end",
+    "are lifted above their start",
     "run the inner instance again",
-    "have finished again",
+    "are at their end again",
 )
 
 
@@ -57,16 +57,24 @@ def _sites(ax: Axes, design: Doubling, moment: Moment, number: int, title: str) 
         line = {"arrowstyle": "-", "connectionstyle": f"arc3,rad={bend}", "color": colour}
         ax.annotate("", home, here, arrowprops=line | {"lw": 0.9, "shrinkA": 0, "shrinkB": 0})
         cv.dots(ax, [here], color=colour, ms=6, zorder=4)
-        cv.label(ax, kind, here, *((0, -8) if kind in "PQRabc" else (-8, 0)), fontsize=9)
+        side = (0, -9) if kind in "PQRabc" else (-9, 0)
+        cv.label(ax, kind, here, *side, fontsize=9, bbox=cv.BACKING)
         if i in moved:
             cv.dots(ax, [here], **cv.RING, zorder=5)
     for here, name, colour in [*centers.values(), (old, "old", cv.BLUE)]:
         cv.dots(ax, [here], marker="X", ms=10, color=colour, mec="white", mew=0.6, zorder=3)
         cv.label(
-            ax, name, here, *((0, -8) if name == "old" else (5, 5)), color=colour, weight="bold"
+            ax,
+            name,
+            here,
+            *((0, -8) if name == "old" else (6, 7)),
+            color=colour,
+            weight="bold",
+            bbox=cv.BACKING,
         )
-    stage = latest.stage(design.times(moment.iteration)[number - 1])[0]
-    cv.bare(ax, title, f"the old centres {_OLD[stage]}")
+    stage, inner = latest.stage(design.times(moment.iteration)[number - 1])
+    stage += stage in (0, 4) and inner == latest.inner.iterations
+    cv.bare(ax, f"{title}\nold centres {_OLD[stage]}")
     ax.set(xlim=(-0.6, 5.5), ylim=(-0.7, 4.5))
     for spine in ax.spines.values():
         spine.set(visible=True, color="#d8dce1")

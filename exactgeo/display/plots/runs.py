@@ -50,7 +50,7 @@ def about(construction: Construction, times: range) -> str:
     return f"{len(times) - 1:,} of {brief(total)} iterations"
 
 
-def _translations(construction: Construction, times: range) -> list[Point]:
+def translations(construction: Construction, times: range) -> list[Point]:
     if not isinstance(construction.problem, IcpProblem):
         raise InputError("k-means has no translation; plots.schedule draws its run")
     if construction.design.state(0) is None:
@@ -67,7 +67,7 @@ def _events(following: Callable[[int], int | None], times: range) -> list[int]:
 
 
 def _scale(construction: Construction, values: Sequence[mpq]) -> Scale:
-    return Ruler(values) if isinstance(construction.design, Tower) else fitting(values)
+    return Ruler(values, graded=True) if isinstance(construction.design, Tower) else fitting(values)
 
 
 def trajectory(
@@ -79,7 +79,7 @@ def trajectory(
 ) -> Any:
     """The first coordinates of the translation over time. `at` marks one iteration."""
     times = window(construction, first, last)
-    xs, clock = _translations(construction, times), Clock(times[0])
+    xs, clock = translations(construction, times), Clock(times[0], at)
     lifted = isinstance(construction.design, Tower)
     moving = [i for i in range(1, len(xs[0])) if len({x[i] for x in xs}) > 1]
     shown = [0, *moving[: 2 if at is None else 1]]
@@ -94,7 +94,7 @@ def trajectory(
         cv.dots(ax, list(places.values()), ls="-", lw=1.1, ms=size, color=cv.BLUE)
         name = f"lift {i}" if lifted and i else caption(f"x[{i}]", scale, "\n")
         cv.dress(ax, y=name)
-        scale.mark(ax.yaxis, 3 if i else 6)
+        scale.mark(ax.yaxis, 3 if i else 7)
         ax.margins(y=0.12 if i else 0.07)
         if at in places:
             cv.dots(ax, [places[at]], **cv.RING, label="now", zorder=5)
@@ -127,8 +127,8 @@ def _plane(ax: Axes, construction: Construction, times: range, lift: int) -> dic
         raise InputError(
             f"this construction has no lift {lift}; plots.trajectory draws any ICP run"
         )
-    xs = _translations(construction, times)
-    across, up = Ruler(x[0] for x in xs), Ruler(x[lift] for x in xs)
+    xs = translations(construction, times)
+    across, up = Ruler([x[0] for x in xs], graded=True), Ruler(x[lift] for x in xs)
     places = {t: (across(x[0]), up(x[lift])) for t, x in zip(times, xs, strict=True)}
     firing = _reset_steps(design, lift, times)
     fired = set(_events(construction.next_trigger, times))
@@ -136,14 +136,14 @@ def _plane(ax: Axes, construction: Construction, times: range, lift: int) -> dic
         if t in firing:
             cv.arrow(ax, places[t], places[after], RESET_STEPS[firing[t]][1])
         elif len(times) <= 100:
-            jump = t in fired
-            cv.arrow(ax, places[t], places[after], cv.SKY if jump else cv.BLUE, -0.55, 1)
+            jump, bend = t in fired, -min(0.8, 1.5 / max(places[after][0] - places[t][0], 1))
+            cv.arrow(ax, places[t], places[after], cv.PINK if jump else cv.BLUE, bend, 1.1)
         else:
             cv.dots(ax, [places[t], places[after]], ls="-", ms=0, lw=1, color=cv.BLUE)
     cv.dots(ax, list(places.values()), color=cv.INK, ms=4 if len(times) <= 100 else 2)
     cv.dress(ax, x=caption("x[0], on the line", across), y=f"x[{lift}], the lift")
-    across.mark(ax.xaxis)
-    up.mark(ax.yaxis, 5)
+    across.mark(ax.xaxis, 9)
+    up.mark(ax.yaxis, 8)
     return places
 
 
@@ -158,11 +158,15 @@ def path(
     times = window(construction, first, last)
     figure = cv.canvas(into, "the path of the translation", 9, 4.2)
     ax = figure.subplots()
-    _plane(ax, construction, times, integer(lift, "lift", 1))
+    places = _plane(ax, construction, times, integer(lift, "lift", 1))
+    if 0 in places:
+        cv.label(ax, "start", places[0], dy=-5)
+    if construction.iterations in places:
+        cv.label(ax, "fixed point", places[construction.iterations], dx=6)
     ax.set_title(about(construction, times), loc="left", fontsize=10)
-    ax.margins(0.03, 0.09)
-    entries = [("shifter step", cv.BLUE), ("Redirector", cv.SKY)] * (len(times) <= 100)
-    names = "reset: overshoot", "back to 0", "re-start"
+    ax.margins(0.03, 0.11)
+    entries = [("shifter step", cv.BLUE), ("Redirector", cv.PINK)] * (len(times) <= 100)
+    names = "reset: overshoot", "back to 0", "base shift cancelled"
     for name, colour in [*entries, *zip(names, (c for _, c in RESET_STEPS), strict=True)]:
         ax.plot([], [], color=colour, label=name)
     cv.key_below(figure, ax)
@@ -176,7 +180,7 @@ def reset(construction: Construction, t: Any = 0, into: cv.Canvas | None = None)
         raise InputError("no Reset Widget fires after this iteration")
     lift = next(place.level - 1 for place in design.places(back) if place.firing == 2)
     inner = design.summaries[lift - 1].iterations
-    lead = min(inner, 12 if lift == 1 else 2)
+    lead = min(inner, 16 if lift == 1 else 2)
     figure = cv.canvas(into, "one reset", 9, 3.6)
     ax = figure.subplots()
     places = _plane(ax, construction, range(back - 2 - lead, back + min(lead, 4) + 1), lift)

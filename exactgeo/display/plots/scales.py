@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from gmpy2 import mpq
 from matplotlib.axis import Axis
@@ -28,31 +28,40 @@ def log10(value: Rational) -> float:
     return math.log10(int(exact.numerator)) - math.log10(int(exact.denominator))
 
 
-def brief(value: Rational, digits: int = 3) -> str:
-    full = text(value)
-    return (full if len(full) <= 7 else f"≈{approximate(value, digits)}").replace("-", "−")
+def brief(value: Rational) -> str:
+    full, digits = text(value), 5 if 1000 <= abs(value) < 10**5 else 3
+    fits = len(full) <= (4 if "/" in full else 7)
+    return (full if fits else f"≈{approximate(value, digits)}").replace("-", "−")
 
 
 class Ruler:
-    """Puts the given values at 0, 1, 2, … in order, and is linear between them."""
+    """Keeps the given values in order and apart, however they crowd, and is linear between them.
 
-    note = "in order, evenly spaced"
+    The gaps are all 1 wide or, if `graded`, from 1 to 4 wide by the logarithm of their true width.
+    """
 
-    def __init__(self, values: Iterable[Rational]) -> None:
+    def __init__(self, values: Iterable[Rational], graded: bool = False) -> None:
         self.knots = sorted(set(map(mpq, values)))
+        self.note = "gaps on a log scale" if graded else "in order, evenly spaced"
+        logs = [log10(b - a) * graded for a, b in pairwise(self.knots)]
+        low, high = min(logs, default=0), max(logs, default=0)
+        widths = (1 + 3 * (log - low) / max(high - low, 2) for log in logs)
+        self.places = list(accumulate(widths, initial=0.0))
 
     def __call__(self, value: Rational) -> float:
         if len(self.knots) == 1:
             return 0
         i = min(max(bisect_right(self.knots, value) - 1, 0), len(self.knots) - 2)
-        return i + float((value - self.knots[i]) / (self.knots[i + 1] - self.knots[i]))
+        share = float((value - self.knots[i]) / (self.knots[i + 1] - self.knots[i]))
+        return self.places[i] + share * (self.places[i + 1] - self.places[i])
 
     def mark(self, axis: Axis, most: int = 6) -> None:
-        """Label some values, leaving out one that would read the same as the one before."""
-        last = len(self.knots) - 1
-        stride = max(1, math.ceil(last / (most - 1)))
-        places = [*range(0, last - stride // 2, stride), last]
-        names = {brief(self.knots[i]): i for i in places[::-1]}
+        """Label values that are well apart on the page, and that read differently."""
+        room, names = self.places[-1] / most, {brief(self.knots[0]): 0.0}
+        for knot, place in zip(self.knots, self.places, strict=True):
+            if min(place - max(names.values()), self.places[-1] - place) >= room:
+                names.setdefault(brief(knot), place)
+        names.setdefault(brief(self.knots[-1]), self.places[-1])
         axis.set_ticks(list(names.values()), list(names))
 
 
@@ -73,7 +82,7 @@ class Linear:
         return float(max(-(10**30), min((value - self.origin) / self.unit, 10**30)))
 
     def mark(self, axis: Axis, most: int = 6) -> None:
-        axis.set_major_locator(MaxNLocator(most))
+        axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
 
 
 Scale = Ruler | Linear
@@ -101,11 +110,14 @@ def powers_of_ten(axis: Axis) -> None:
 
 
 class Clock:
-    """Iterations along the page. From 10⁶ on they are counted from the first that is shown."""
+    """Iterations along the page. From 10⁶ on they are counted from the marked or the first one."""
 
-    def __init__(self, first: int) -> None:
-        self.origin = first if first >= 10**6 else 0
-        self.name = f"iterations after t = {short(first, 48)}" if self.origin else "iteration t"
+    def __init__(self, first: int, marked: int | None = None) -> None:
+        self.origin, self.name = 0, "iteration t"
+        if first >= 10**6:
+            self.origin = first if marked is None else marked
+            start = f"t = {short(first, 48)}" if marked is None else "now"
+            self.name = f"iterations from {start}"
 
     def __call__(self, t: int) -> int:
         return t - self.origin

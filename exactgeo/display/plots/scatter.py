@@ -21,7 +21,7 @@ def _sample(count: int, wanted: Sequence[int] = ()) -> list[int]:
 
 
 class Frame:
-    """True and equal scales where the points can be told apart on them, and else their order."""
+    """True scales where the points can be told apart on them, and else their order."""
 
     def __init__(self, ax: Axes, title: str, points: Sequence[Point]) -> None:
         columns = [[point[i] for point in points] for i in range(min(2, len(points[0])))]
@@ -32,13 +32,13 @@ class Frame:
             Linear(column, max(spans)) if self.true else fitting(column) for column in columns
         ]
         title += f" (2 of {len(points[0])} coordinates)" * (len(points[0]) > 2)
-        cv.dress(ax, title, *(caption(f"[{i}]", s) for i, s in enumerate(self.scales)))
+        cv.dress(ax, title, *(caption(f"coordinate {i}", s) for i, s in enumerate(self.scales)))
         for scale, axis in zip(self.scales, (ax.xaxis, ax.yaxis), strict=False):
             scale.mark(axis)
         if len(columns) == 1:
             ax.set(yticks=[], ylim=(-0.6, 1.6))
             ax.spines["left"].set_visible(False)
-        if self.true:
+        if self.true and spans[1] / 2 <= spans[0] <= spans[1] * 4:
             ax.set_aspect("equal")
 
     def __call__(self, point: Point, row: float = 0) -> cv.XY:

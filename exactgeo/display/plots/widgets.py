@@ -37,7 +37,7 @@ def shifter(widget: LinearShifter, into: cv.Canvas | None = None) -> Any:
     even.plot([-0.4, shown + 1.3], [0, 0], color=cv.GREY, lw=0.8)
     for i, x in enumerate(places):
         even.plot(i, 0, "s", color=cv.INK, ms=7)
-        cv.label(even, f"b{lowered(i)}", (i, 0), dx=5, dy=4, fontsize=10)
+        cv.label(even, f"b{lowered(i)}", (i, 0), dx=-5, dy=4, fontsize=10)
         guide = ConnectionPatch((x, 0), (i, 0), true.transData, even.transData, color="#c8ccd2")
         guide.set(lw=0.7, zorder=0, in_layout=False)
         figure.add_artist(guide)

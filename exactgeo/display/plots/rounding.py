@@ -1,0 +1,51 @@
+"""An exact run of ICP beside the same run in float64."""
+
+from itertools import islice
+from typing import Any
+
+from exactgeo.audit.float_runs import assignments
+from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.runs import translations, window
+from exactgeo.display.plots.scales import Clock, Ruler, brief, caption
+from exactgeo.errors import InputError
+from exactgeo.points import Point, total
+from exactgeo.problems import IcpProblem
+from exactgeo.workbench.construction import Construction
+
+
+def _floated(problem: IcpProblem, most: int) -> tuple[list[Point], bool]:
+    """The exact translations that float64's matches lead to, and whether those came to rest."""
+    xs, pulled = [problem.start], total(problem.source)
+    for matches in islice(assignments(problem), most + 1):
+        xs.append((total(problem.target[j] for j in matches) - pulled) / problem.k)
+        if xs[-1] == xs[-2]:
+            return xs[:-1], True
+    return xs[:-1], False
+
+
+def float64(construction: Construction, last: Any = None, into: cv.Canvas | None = None) -> Any:
+    """Where plain float64 ICP leaves the exact run, and where it stops."""
+    problem = construction.problem
+    if not isinstance(problem, IcpProblem):
+        raise InputError("plots.float64 draws ICP; for k-means, use audit_kmeans_run")
+    times = window(construction, 0, last)
+    exact, (floated, stopped) = (
+        translations(construction, times),
+        _floated(problem, len(times) + 20),
+    )
+    scale = Ruler([x[0] for x in exact + floated], graded=True)
+    figure = cv.canvas(into, "exact arithmetic against float64", 9, 3.4)
+    ax = figure.subplots()
+    counts = f"{brief(construction.iterations)} iterations; float64 {'' if stopped else 'over '}"
+    cv.dress(ax, f"The exact run takes {counts}{len(floated) - 1}", Clock(0).name)
+    ax.set_ylabel(caption("x[0]", scale), fontsize=9)
+    lines = [[(t, scale(x[0])) for t, x in enumerate(xs)] for xs in (exact, floated)]
+    size = 4 if len(times) <= 130 else 0
+    cv.dots(ax, lines[0], ls="-", ms=size, color=cv.BLUE, label="exact")
+    cv.dots(ax, lines[1], ls="--", ms=2 * size, mfc="none", color=cv.RED, label="float64's matches")
+    if stopped:
+        cv.label(ax, "float64 stops", lines[1][-1], dx=7, dy=-5, color=cv.RED, fontsize=9)
+    scale.mark(ax.yaxis)
+    Clock(0).mark(ax.xaxis)
+    cv.key_below(figure, ax)
+    return figure
