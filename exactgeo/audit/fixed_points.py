@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exactgeo.errors import InputError
 from exactgeo.files.columns import counted
-from exactgeo.numbers import approximate, exact, short
+from exactgeo.numbers import exact, short
 from exactgeo.points import Point, PointSet
 from exactgeo.problems import IcpProblem, Problem, icp_problem, kmeans_problem, point_weights
 from exactgeo.runs.driver import steps
@@ -84,8 +84,8 @@ class IcpAudit:
     def __str__(self) -> str:
         if self.exact:
             return f"Yes: this translation is exactly a fixed point of ICP.{_tied(self.ties)}"
-        off = f"{approximate(self.offset, 3)} from {self.translation}"
-        tolerance = f"the tolerance of {approximate(self.tolerance, 3)}"
+        off = f"{short(self.offset, 10)} from {self.translation}"
+        tolerance = f"the tolerance of {short(self.tolerance, 10)}"
         if self.offenders:
             count = counted(len(self.offenders), "point")
             return f"No: its matches lead to {self.translation}, where {count} would change match."

@@ -10,7 +10,7 @@ from gmpy2 import mpz
 from exactgeo.cli.common import json_option, print_json
 from exactgeo.cli.inputs import Inputs, icp_options, input_options, kmeans_options, max_iter_option
 from exactgeo.files.columns import listed
-from exactgeo.numbers import Rational, approximate, short
+from exactgeo.numbers import Rational, approximate, exact, short
 from exactgeo.problems import Problem
 from exactgeo.progress import progress
 from exactgeo.runs.driver import run
@@ -93,7 +93,8 @@ def _document(result: Result) -> dict[str, Any]:
 
 def _value(value: Rational) -> str:
     shown = short(value, 60)
-    return f"{shown} ≈ {approximate(value)}" if "/" in shown else shown
+    decimal = approximate(value)
+    return f"{shown} {'=' if exact(decimal) == value else '≈'} {decimal}" if "/" in shown else shown
 
 
 def _report(result: Result) -> list[str]:

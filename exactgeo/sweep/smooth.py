@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from exactgeo.errors import InputError
 from exactgeo.files.columns import counted
 from exactgeo.files.writing import PathLike
-from exactgeo.numbers import approximate, integer
+from exactgeo.numbers import approximate, exact, integer
 from exactgeo.problems import Problem
 from exactgeo.progress import progress
 from exactgeo.sweep.plan import MOST_TRIALS, Plan, Trial, sigma_values, usual_sigmas
@@ -78,7 +78,7 @@ class Sweep:
         else:
             radius = approximate(base.radius)
         titles = "σ", "least", "25%", "median", "75%", "most", "in radius", "cut short"
-        rows = [titles, *((approximate(level.sigma), *level[1:]) for level in self.levels)]
+        rows = [titles, *((_sigma(level.sigma), *level[1:]) for level in self.levels)]
         width = len(titles) - (self.plan.max_iter is None)
         return "\n".join(
             [
@@ -92,6 +92,11 @@ class Sweep:
 
     def __repr__(self) -> str:
         return f"<Sweep of {counted(len(self.trials), 'trial')} at {len(self.levels)} values of σ>"
+
+
+def _sigma(value: mpq) -> str:
+    shown = approximate(value)
+    return shown if exact(shown) == value else f"≈{shown}"
 
 
 def _problem(subject: Any) -> Problem:

@@ -106,7 +106,7 @@ def _ctrl_c_ignored() -> Iterator[None]:
 def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'exactgeo[dask]'") from None
     try:
