@@ -135,6 +135,14 @@ def _claim(theorem: Theorem) -> str:
     return f"{run}, stops after exactly {count} at the claimed fixed point; {ties}"
 
 
+def _unfinished(error: Exception) -> Verdict:
+    if isinstance(error, MemoryError):
+        return Verdict("undecided", "out of memory")
+    if isinstance(error, Undecided):
+        return Verdict("undecided", str(error))
+    return Verdict("undecided", f"internal error: {type(error).__name__}: {error}")
+
+
 def check_bytes(
     data: bytes, replay: bool = False, limits: Limits | None = None, tick: Tick = None
 ) -> Verdict:
@@ -144,12 +152,12 @@ def check_bytes(
         theorem = decide(ledger, data, replay)
     except Malformed as error:
         return Verdict("malformed", str(error))
-    except Undecided as error:
-        return Verdict("undecided", str(error))
     except Rejected as failure:
         status: Status = "refuted" if isinstance(failure, Refuted) else "proof rejected"
-        checked = ledger.counts.total()
-        return Verdict(status, _reason(failure), ledger.obligations, checked, failure.obligation)
+        reason = _reason(failure)
+        return Verdict(status, reason, ledger.obligations, ledger.checked, failure.obligation)
+    except Exception as error:
+        return _unfinished(error)
     outcome, (method, on_paper) = theorem.outcome, METHODS[theorem.kind]
     if on_paper and outcome.tie_count is not None:
         method, on_paper = f"{method}, and confirmed by a replay of every pass", ()
@@ -157,7 +165,7 @@ def check_bytes(
         "certified",
         _claim(theorem),
         ledger.obligations,
-        ledger.counts.total(),
+        ledger.checked,
         iterations=outcome.iterations,
         digest=theorem.digest,
         any_tie=outcome.any_tie,
@@ -183,11 +191,11 @@ def check(
             # A pipe has no size, so stop reading once past the limit.
             while len(data) <= limits.max_bytes and (block := stream.read(1 << 24)):
                 data += block
-    except OSError as error:
-        return Verdict("malformed", f"cannot read the file: {error.strerror}")
-    except Undecided as error:
-        return Verdict("undecided", str(error))
-    return check_bytes(bytes(data), replay, limits, tick)
+        return check_bytes(bytes(data), replay, limits, tick)
+    except (OSError, ValueError) as error:
+        return Verdict("malformed", f"cannot read the file: {getattr(error, 'strerror', error)}")
+    except (Undecided, MemoryError) as error:
+        return _unfinished(error)
 
 
 def replay_refusal(data: bytes) -> str | None:

@@ -29,7 +29,9 @@ def encode(doc):
 
 
 def check(doc, replay=False, **limits):
-    return proofs_check.check_bytes(encode(doc), replay, proofs_check.Limits(**limits))
+    verdict = proofs_check.check_bytes(encode(doc), replay, proofs_check.Limits(**limits))
+    assert "internal error" not in verdict.message
+    return verdict
 
 
 def changed(doc, path, value):

@@ -109,3 +109,10 @@ def test_bad_input(make, words):
     with pytest.raises(eg.InputError) as caught:
         make()
     assert words in str(caught.value)
+
+
+def test_a_reset_widget_allows_for_what_the_overshoot_sets_off():
+    inner = eg.Construction([eg.Ballast(1, 12), eg.Redirector(1000, 2, 12)])
+    assert (inner.summary.end, inner.summary.rebound) == ((1,), (1001,))
+    once = eg.Construction([inner, eg.ResetWidget(inner.summary, 12)])
+    assert once.certify().verdict.iterations == once.run().iterations == 4

@@ -35,14 +35,13 @@ click.version_option(package_name="exactgeo")(cli)
 
 
 def _dispatch(arguments: Sequence[str] | None) -> int:
+    # Not `cli.main`, which exits with 1, a verdict, on Ctrl-C or a closed pipe.
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        return int(cli.main(arguments, "exactgeo", standalone_mode=False) or 0)
-    except click.Abort:
-        raise KeyboardInterrupt from None
-    except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):  # click would exit with 1, a verdict
-            raise stop.__context__ from None
-        raise
+        with cli.make_context("exactgeo", words) as context:
+            return int(cli.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2

@@ -50,12 +50,11 @@ def certify(family: str, parameters: dict[str, Any], output: str) -> int:
     built = workbench.build(family, **parameters)
     with progress("checks") as tick:
         verdict = built.certificate.check(tick=tick)
-    print(built.title)
     if verdict.status in ("certified", "undecided"):  # a higher limit may yet decide it
         built.certificate.write(output)
-        print(f"{output}: {verdict}")
+        print(f"{built.title}\n{output}: {verdict}")
     else:
-        print(f"{verdict}\nnothing was written")
+        print(f"{built.title}\n{verdict}\nnothing was written")
     return verdict.exit_code
 
 

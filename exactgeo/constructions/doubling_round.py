@@ -54,6 +54,14 @@ def _lift(finals: list[Point], targets: list[Point], directions: list[Point]) ->
     return next(1 << e for e in count() if need < 1 << 2 * e)
 
 
+def _scale(k: int, squared_reach: mpq) -> int:
+    """U, so large that the sites decide every comparison but the two triggers."""
+    scale = k * (k + 2)
+    while scale**2 <= 16 * k * k * squared_reach:
+        scale *= 2
+    return scale
+
+
 class Round:
     """Adds three coordinates: two lift the old centres, and one carries the signals."""
 
@@ -88,7 +96,7 @@ class Round:
         old, starts = ([p.padded(d) for p in rows] for rows in (inner.points, inner.starts))
         fine = [p for parts, _ in table.values() for p in parts]
         reach = max(map(o.squared_distance, old + starts + fine))
-        self.scale = next(u for j in count() if (u := k * (k + 2) << j) ** 2 > 16 * k * k * reach)
+        self.scale = _scale(k, reach)
 
         origin = Point.zero(d - 3)
         self.sides = [

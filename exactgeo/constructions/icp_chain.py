@@ -74,7 +74,7 @@ def build(p: int, q: int, d: int) -> Tower:
     points = [(k * (length + 1) + shifter.gap) / 2 - (2 * i + 1) * length for i in range(p - 1)]
     redirectors = Chain([length + 1], points, k, "Redirectors", line.triggers)
     widgets = [shifter, redirectors, Ballast(1, k, against=[shifter, redirectors])]
-    summary = line.summary
+    summary = line.summary()
     for lift in range(1, d):
         widgets.append(chains := ResetChain(summary, k, p, q, f"lift {lift}"))
         summary = summary.lifted(p * q, p * chains.rise, chains.height)

@@ -31,7 +31,7 @@ def build(n: int, m: int, d: int, k: int | None, tie_free: bool) -> Tower:
         widgets.append(Redirector(length + 1, threshold, k, f"Redirector {i}", (i + 1) * (n + 1)))
     widgets.append(Ballast(1, k, against=[shifter]))
     line = Line.walking(shifter)
-    summary = line.summary
+    summary = line.summary()
     for lift in range(1, d):
         height = 4 * summary.radius
         widgets += [

@@ -53,7 +53,9 @@ class Watchmen(Design):
         for level in range(gadgets + 1):
             rows = [(name, _position(level, name), UNIT[name][2]) for name in UNIT]
             first = len(points)
-            for name, point, weight in rows if level else [("F", leaf, 32)]:
+            for name, point, weight in (
+                rows if level else [("F", leaf, sum(UNIT[name][2] for name in "ABCD"))]
+            ):
                 # Each point next to its image, so that a float tool's partial sums cancel.
                 for sign in self.signs * (weight if unweighted else 1):
                     points.append(point * sign)

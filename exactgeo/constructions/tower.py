@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from exactgeo.constructions.design import Design, Part, Phase
 from exactgeo.constructions.regions import Region, lay_out
 from exactgeo.constructions.widgets import LinearShifter, Summary
-from exactgeo.numbers import text
+from exactgeo.numbers import Rational, text
 from exactgeo.points import Point
 
 
@@ -23,6 +23,7 @@ class Line:
     iterations: int
     at: Callable[[int], mpq]
     triggers: Sequence[int]
+    beyond: Callable[[mpq], mpq]  # one iteration from a translation past x_T
 
     @classmethod
     def walking(cls, shifter: LinearShifter) -> "Line":
@@ -34,12 +35,12 @@ class Line:
             walker, j = divmod(t - 1, lap)
             return 2 * walker * shifter.length + shifter.stops[j + 1] if t else mpq(0)
 
-        return cls(iterations, at, range(lap, iterations, lap))
+        return cls(iterations, at, range(lap, iterations, lap), lambda _: at(iterations))
 
-    @property
-    def summary(self) -> Summary:
-        end = self.at(self.iterations)
-        return Summary(self.iterations, Point(end), Point(1), end - self.at(self.iterations - 1))
+    def summary(self, v: Rational = 1) -> Summary:
+        end, before = self.at(self.iterations), self.at(self.iterations - 1)
+        rebound = Point(self.beyond(end + v))
+        return Summary(self.iterations, Point(end), Point(v), (end - before) * v, rebound)
 
 
 def _links(chain: Region) -> list[Point]:
@@ -110,7 +111,7 @@ class Layout(Design):
     def __init__(self, regions: Sequence[Region], k: int | None, ties: str = "first") -> None:
         problem, parts = lay_out(regions, k, ties)
         super().__init__(problem, parts, None)
-        self.regions, self.k = regions, problem.k
+        self.regions, self.flat, self.k = regions, problem, problem.k
 
     def _placed(self) -> Iterator[tuple[Region, Part]]:
         return zip(self.regions, self.parts, strict=True)
@@ -166,10 +167,10 @@ class Tower(Layout):
         self.line = line
         top = max(region.dimension for region in regions)
         self.lifts = [Lift(_chains(regions, level), k) for level in range(2, top + 1)]
-        self.summaries = [line.summary]
+        self.summaries = [line.summary(self.lifts[0].direction[0] if self.lifts else 1)]
         for lift in self.lifts:
             inner, h = self.summaries[-1], lift.last_height
-            summary = Summary(inner.iterations, inner.end, lift.direction, inner.gap)
+            summary = replace(inner, direction=lift.direction)
             # The least H that keeps the gap. A height that is not positive fails in the kernel.
             enough = (lift.direction.squared_norm() + inner.gap) / h if h > 0 else h
             self.summaries[-1] = summary
@@ -271,4 +272,7 @@ class Tower(Layout):
 
     def proof(self) -> dict[str, Any]:
         lifts = [{"periods": lift.periods, "order": lift.order} for lift in self.lifts]
-        return super().proof() | {"kind": "lift", "lifts": lifts}
+        proof = super().proof()
+        for trigger in proof["triggers"] if lifts else ():
+            trigger["until"] = text(max(self.line.iterations, int(trigger["iteration"])))
+        return proof | {"kind": "lift", "lifts": lifts}

@@ -22,23 +22,23 @@ class Summary:
     end: Point  # x_T
     direction: Point  # v
     gap: mpq  # γ
+    rebound: Point  # where one iteration takes x_T + v: x_T in both families, and never lower
 
     @property
     def shifts(self) -> tuple[Point, Point, Point]:
         """The base shifts of a reset: overshoot, go back to 0, and cancel those two."""
-        return self.direction, -(self.end + self.direction), self.end
+        return self.direction, -(self.rebound + self.direction), self.rebound
 
     @property
     def radius(self) -> int:
         """ρ, an integer above the norm of each shift, and of each translation of the run."""
-        return int(floor_sqrt((self.end + self.direction).squared_norm())) + 1
+        return int(floor_sqrt((self.rebound + self.direction).squared_norm())) + 1
 
     def lifted(self, resets: int, top: Any, height: Any) -> "Summary":
         """After a lift that ends at the lift coordinate `top`, with the direction (v, height)."""
         iterations = (resets + 1) * self.iterations + 2 * resets
-        return Summary(
-            iterations, self.end.extended(top), self.direction.extended(height), self.gap
-        )
+        end, rebound = self.end.extended(top), self.rebound.extended(top)
+        return Summary(iterations, end, self.direction.extended(height), self.gap, rebound)
 
 
 class Widget(Shown):

@@ -131,7 +131,8 @@ def remark_3_2(found: Evidence) -> None:
 @statement(
     "Remark 3.3",
     "proved",
-    "After a Reset Widget with H ≥ 4ρ, the end leads every earlier translation along (v, H).",
+    "After a Reset Widget with H ≥ 4ρ, the end leads every earlier translation along (v, H). Here "
+    "ρ bounds the widget's base shifts, and the extent of the inner run with x_T + v.",
 )
 def remark_3_3(found: Evidence) -> None:
     found.prove(paper.reset_widget, rules.direction)
@@ -144,7 +145,8 @@ def remark_3_3(found: Evidence) -> None:
 @statement(
     "Remark 3.4",
     "proved",
-    "m Reset Widgets, 3H apart in one lift, fire in turn and make T into (m + 1)T + 2m ≥ mT.",
+    "m Reset Widgets, 3H apart in one lift, fire in turn and make T into (m + 1)T + 2m ≥ mT, for "
+    "H as in Remark 3.3.",
 )
 def remark_3_4(found: Evidence) -> None:
     found.prove(paper.reset_widget, rules.link, rules.reset_round, paper.paper_count)
@@ -160,7 +162,9 @@ def remark_3_4(found: Evidence) -> None:
     "thresholds lowered (--tie-free) it works under both.",
 )
 def theorem_3_4(found: Evidence) -> None:
-    found.prove(rules.line, paper.shifter, paper.redirector, paper.walk)
+    found.prove(
+        rules.regions, paper.layout, rules.line, paper.shifter, paper.redirector, paper.walk
+    )
     for n in (1, 2, 10):
         certified(found, "icp-paper", (n + 1) ** 2, n=n)
         printed, repaired = build("icp-paper", n=n), build("icp-paper", n=n, tie_free=True)
@@ -178,7 +182,7 @@ def theorem_3_4(found: Evidence) -> None:
     "give T ≥ (N/(15d))^(d+1).",
 )
 def theorem_3_5(found: Evidence) -> None:
-    found.prove(*rules.LIFT_RULE, paper.walk, paper.reset_widget, paper.paper_count)
+    found.prove(*rules.LIFT_RULE, paper.layout, paper.walk, paper.reset_widget, paper.paper_count)
     for n, m, d in ((2, 1, 2), (3, 2, 2), (2, 2, 3)):
         certified(found, "icp-paper", icp_paper.iterations(n, m, d), n=n, m=m, d=d)
     certified(found, "icp-paper", icp_paper.iterations(10, 5, 8), False, n=10, m=5, d=8)
@@ -192,9 +196,15 @@ def theorem_3_5(found: Evidence) -> None:
     "O(|A||B|d)^d, which is cited.",
 )
 def chain_theorem(found: Evidence) -> None:
-    found.prove(*rules.LIFT_RULE, paper.walk, *chain.CHAIN)
+    found.prove(*rules.LIFT_RULE, paper.layout, paper.walk, *chain.CHAIN)
     for p, q, d in ((2, 2, 1), (3, 3, 2), (2, 2, 3)):
-        certified(found, "icp-chain", icp_chain.iterations(p, q, d), p=p, q=q, d=d)
+        built, count = build("icp-chain", p=p, q=q, d=d), icp_chain.iterations(p, q, d)
+        for rule in ("first", "last"):
+            verdict = Construction(built.regions, ties=rule).certificate.check(replay=True)
+            what = f"{built.title} takes {count} iterations with no tie, by rule and by replay"
+            found.certify(
+                (verdict.iterations, verdict.any_tie) == (count, False), f"{what} ({rule})"
+            )
     certified(found, "icp-chain", icp_chain.iterations(10, 10, 8), False, p=10, q=10, d=8)
     found.cite(f"the upper bound, from {ESE}, as Arthur and Vassilvitskii quote it")
 

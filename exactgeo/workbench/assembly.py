@@ -1,13 +1,16 @@
 """Turning a user's widgets into a design."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
+
+from gmpy2 import mpq
 
 from exactgeo.constructions.regions import Region
 from exactgeo.constructions.tower import Layout, Line, Tower, fits_lift_rule
 from exactgeo.errors import InputError
 from exactgeo.numbers import integer
-from exactgeo.problems import IcpProblem
+from exactgeo.points import Point
 from exactgeo.runs.driver import steps
 
 
@@ -26,13 +29,16 @@ def _flatten(widgets: Any) -> Iterator[Any]:
 def _line(regions: list[Region], k: int, ties: str) -> Line | None:
     """The run of the regions on the line, if it rises."""
     layout = Layout([region for region in regions if region.dimension == 1], k, ties)
-    problem, xs, triggers = layout.problem, [], []
-    if isinstance(problem, IcpProblem):
-        for step in steps(problem):
-            xs.append(step.translation[0])
-            if any(layout.owners[0][change.point].role != "shifter" for change in step.changed):
-                triggers.append(step.iteration)
-    return Line(len(xs) - 1, xs.__getitem__, triggers) if xs[-1] > 0 else None
+    problem, xs, triggers = layout.flat, [], []
+    for step in steps(problem):
+        xs.append(step.translation[0])
+        if any(layout.owners[0][change.point].role != "shifter" for change in step.changed):
+            triggers.append(step.iteration)
+
+    def beyond(x: mpq) -> mpq:
+        return next(steps(replace(problem, start=Point(x)))).next_translation[0]
+
+    return Line(len(xs) - 1, xs.__getitem__, triggers, beyond) if xs[-1] > 0 else None
 
 
 def assemble(widgets: Any, k: Any, ties: str) -> tuple[Layout, Tower | None]:

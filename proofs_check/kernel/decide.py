@@ -42,5 +42,7 @@ def decide(ledger: Ledger, data: bytes, also_replay: bool) -> Theorem:
                 replay(ledger, problem, claim)
         raise
     if also_replay and outcome.tie_count is None:
-        outcome = replay(ledger, problem, claim)
+        derived, outcome = outcome, replay(ledger, problem, claim)
+        if derived.any_tie != outcome.any_tie:
+            raise Undecided("internal error: the rule and the replay disagree about ties")
     return Theorem(problem, digest, outcome, kind)

@@ -48,14 +48,14 @@ def padded(p: Vector, dimension: int) -> Vector:
 
 def measure(ledger: Ledger, rows: Sequence[Vector]) -> tuple[mpz, int]:
     """The least common denominator, and a bound on the bits of any numerator over it."""
-    unit = mpz(1)
-    for denominator in {x.denominator for row in rows for x in row}:
-        ledger.spend(unit.bit_length() // 256, "finding a common denominator")
-        unit = lcm(unit, denominator)
-        ledger.limits.require(
-            "max_digits", unit.num_digits() - 1, "the common denominator's length"
-        )
-    return unit, unit.bit_length() + int(max(max(map(abs, row)) for row in rows)).bit_length()
+    unit, numbers = mpz(1), [x for row in rows for x in row]
+    for x in numbers:  # not a set, whose hashes the input could make collide
+        if unit % x.denominator:
+            unit = lcm(unit, x.denominator)
+            ledger.limits.require("max_digits", unit.num_digits() - 1, "a common denominator")
+            work = cost(len(numbers), unit.bit_length())
+            ledger.limits.require("max_work", work, "the work of scaling the numbers")
+    return unit, unit.bit_length() + int(max(map(abs, numbers))).bit_length()
 
 
 def scaled(rows: Iterable[Vector], unit: mpz) -> list[Integers]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gmpy2 import isqrt, mpq, mpz
 
 Exact = int | mpz | mpq
-LISTED = 25_000  # obligations kept under one name; any more are checked and only counted
+# Bits of margin kept under one name, at 2,000 or more each. Later ones are checked and counted.
+LISTED = 50_000_000
 
 
 class Malformed(Exception):
@@ -63,6 +64,11 @@ class Obligation:
     lemma: str
     holds: bool
 
+    def __repr__(self) -> str:  # Python refuses to print an int of over 4,300 digits
+        when = "" if self.iteration is None else f" at iteration {mpz(self.iteration)}"
+        place = f"{self.name}{self.region and ' in '}{self.region}{when}"
+        return f"<{place} {'holds' if self.holds else 'FAILS'}, with margin {self.margin}>"
+
 
 class Rejected(Exception):
     """An obligation fails. `values` holds the two sides, if it is an equation."""
@@ -83,7 +89,8 @@ class Ledger:
         self.limits = limits
         self.tick = tick
         self.obligations: list[Obligation] = []
-        self.counts: Counter[str] = Counter()
+        self.listed: Counter[str] = Counter()
+        self.checked = 0
         self.work = 0
 
     def afford(self, work: int, what: str) -> None:
@@ -120,9 +127,11 @@ class Ledger:
         holds: bool,
         values: Sequence[Sequence[Exact]],
     ) -> None:
-        self.counts[rule.name] += 1
-        if holds and self.counts[rule.name] > LISTED:
+        self.checked += 1
+        if holds and self.listed[rule.name] >= LISTED:
             return
+        parts = margin.numerator, margin.denominator, unit.numerator
+        self.listed[rule.name] += max(2000, sum(part.bit_length() for part in parts))
         inequality = f"{place.about and place.about + ': '}{rule.margin} {relation} 0"
         where = place.region, place.iteration
         entry = Obligation(rule.name, *where, inequality, mpq(margin, unit), rule.lemma, holds)

@@ -2,8 +2,9 @@
 
 import heapq
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 
 from gmpy2 import mpq, mpz
 
@@ -14,6 +15,8 @@ from proofs_check.kernel.ledger import Ledger, Malformed, Place, Rule
 from proofs_check.kernel.reading import Vector
 from proofs_check.kernel.regions import Region
 from proofs_check.kernel.triggers import Trigger
+
+Pair = tuple[int, int]  # a point, and a link of its region
 
 RISING = Rule("target order", "next target − target", "line")
 SPACING = Rule("shifter spacing", "k · next gap − gap", "shifter")
@@ -46,14 +49,19 @@ class Sweep:
     Numbers are integers over `unit`, and multiples of 2k, so that the divisions are exact.
     """
 
-    def __init__(self, ledger: Ledger, problem: Icp, regions: list[Region], v: mpq) -> None:
-        self.problem = problem
+    def __init__(
+        self, ledger: Ledger, problem: Icp, regions: list[Region], v: mpq, watched: int
+    ) -> None:
+        self.ledger, self.problem = ledger, problem
         self.region = {i: region for region in regions for i in region.source}
         source = {i: problem.source[i][:1] for i in self.region}
         target = {j: problem.target[j][:1] for region in regions for j in region.target}
         unit, bits = measure(ledger, [*source.values(), *target.values(), (v,)])
-        pairs = sum(len(region.source) * len(region.target) for region in regions)
-        ledger.spend(pairs * (200 + (bits + problem.k.bit_length()) // 64), "sweeping the line")
+        self.pairs = sum(len(region.source) * len(region.target) for region in regions)
+        ledger.spend(
+            (self.pairs + watched) * (200 + (bits + problem.k.bit_length()) // 64),
+            "sweeping the line",
+        )
         self.unit = unit * 2 * problem.k
         self.a = {i: scaled([a], self.unit)[0][0] for i, a in source.items()}
         self.b = {j: scaled([b], self.unit)[0][0] for j, b in target.items()}
@@ -76,27 +84,33 @@ class Sweep:
         if self.has_link(i, link):
             heapq.heappush(self.waiting, (*self.threshold(i, link), i, link))
 
-    def advance(self, x: mpz) -> tuple[mpz, list[tuple[int, int]]]:
-        """f(x), for an x above every earlier one, and the (point, link) pairs that came on."""
-        switched = []
+    def advance(self, x: mpz) -> Iterator[Pair]:
+        """Move on to x, and yield the pairs that come on. After that, `image` is f(x)."""
         while self.waiting and self.waiting[0][:2] <= (x, False):
             threshold, _, i, link = heapq.heappop(self.waiting)
             j, j_next = self.region[i].target[link : link + 2]
             self.pull += self.b[j_next] - self.b[j]
             self.any_tie |= threshold == x
-            switched.append((i, link))
             self._await(i, link + 1)
+            yield i, link
         self.any_tie |= bool(self.waiting) and self.waiting[0][0] == x
-        return self.pull // self.problem.k, switched
 
-    def require(self, ledger: Ledger, rule: Rule, pair: tuple[int, int], t: int, x: mpz) -> None:
+    def jump(self, x: mpz) -> None:
+        for _ in self.advance(x):
+            pass
+
+    @property
+    def image(self) -> mpz:
+        return self.pull // self.problem.k
+
+    def require(self, rule: Rule, pair: Pair, t: int, x: mpz) -> None:
         """The link is off at x, if the rule is one of waiting, and otherwise on."""
         threshold, stays_off = self.threshold(*pair)
         place = Place(self.region[pair[0]].name, t, f"point {pair[0]}, link {pair[1]}")
         if rule in (WAITS, NOT_BEFORE):
-            ledger.positive(rule, place, threshold - x, stays_off, self.unit)
+            self.ledger.positive(rule, place, threshold - x, stays_off, self.unit)
         else:
-            ledger.positive(rule, place, x - threshold, not stays_off, self.unit)
+            self.ledger.positive(rule, place, x - threshold, not stays_off, self.unit)
 
 
 def _shape(ledger: Ledger, problem: Icp, region: Region) -> None:
@@ -110,44 +124,55 @@ def _shape(ledger: Ledger, problem: Icp, region: Region) -> None:
             )
 
 
-def _last_link(trigger: Trigger) -> tuple[int, int]:
+def _last_link(problem: Icp, trigger: Trigger) -> Pair:
     region = trigger.region
-    if region.level != 1 or trigger.target != region.target[-1] or trigger.until is not None:
+    if region.level != 1 or trigger.target != region.target[-1]:
         raise Malformed("in a lift proof, a trigger takes the last target of a region on the line")
+    if trigger.until is None and len(problem.start) > 1:
+        raise Malformed("a reset re-arms a trigger, so it needs an until within the line's run")
     return trigger.point, len(region.target) - 2
+
+
+def _rise(sweep: Sweep, due: dict[int, set[Pair]]) -> tuple[int, mpz, mpz]:
+    """T, x_(T−1) and x_T. f never falls as x rises, so a run that starts by rising keeps on."""
+    t, before, x = 0, mpz(0), mpz(0)
+    sweep.jump(x)  # a link that is on at the start has not switched
+    for pair in sorted(due.get(t, ())):
+        sweep.require(FIRES, pair, t, x)
+    sweep.ledger.positive(MOVES, Place(iteration=t), sweep.image, unit=sweep.unit)
+    walking: dict[int, int] = {}
+    while sweep.image != x:
+        t, before, x = t + 1, x, sweep.image
+        expected, walking = {*due.get(t, ()), *walking.items()}, {}
+        for i, link in chain(
+            sorted(expected), filterfalse(expected.__contains__, sweep.advance(x))
+        ):
+            walks = sweep.region[i].role == "shifter"
+            sweep.require(WAITS if walks else NOT_BEFORE, (i, link), t - 1, before)
+            sweep.require(STEPS if walks else FIRES, (i, link), t, x)
+            if walks and sweep.has_link(i, link + 1):
+                walking.setdefault(i, link + 1)
+    return t, before, x
 
 
 def summarise(
     ledger: Ledger, problem: Icp, regions: list[Region], triggers: list[Trigger], v: mpq
 ) -> Summary:
-    """f never falls as x rises, so a run that starts by rising rises until it stops."""
     for region in regions:
         _shape(ledger, problem, region)
-    sweep = Sweep(ledger, problem, regions, v)
-    due = defaultdict(list)
+    sweep = Sweep(ledger, problem, regions, v, len(triggers))
+    due = defaultdict(set)
     for trigger in triggers:
-        due[trigger.iteration].append(_last_link(trigger))
-    t, before, x = 0, mpz(0), mpz(0)
-    while True:
-        after, switched = sweep.advance(x)
-        # A link already on at the start has not switched.
-        for i, link in sorted({*due.pop(t, []), *(switched if t else [])}):
-            walks = sweep.region[i].role == "shifter"
-            if t:
-                sweep.require(ledger, WAITS if walks else NOT_BEFORE, (i, link), t - 1, before)
-            sweep.require(ledger, STEPS if walks else FIRES, (i, link), t, x)
-            if walks and sweep.has_link(i, link + 1):
-                due[t + 1].append((i, link + 1))
-        if not t:
-            ledger.positive(MOVES, Place(iteration=0), after, unit=sweep.unit)
-        if after == x:
-            break
-        t, before, x = t + 1, x, after
+        pair = _last_link(problem, trigger)
+        if trigger.iteration <= sweep.pairs:  # no run is longer, and huge keys could collide
+            due[trigger.iteration].add(pair)
+    t, before, x = _rise(sweep, due)
     for trigger in triggers:
         trigger.require_reached(ledger, t)
-        sweep.require(ledger, STAYS, _last_link(trigger), t, x)
+        sweep.require(STAYS, _last_link(problem, trigger), t, x)
     gap, end = v * mpq(x - before, sweep.unit), (mpq(x, sweep.unit),)
     ledger.positive(GAP, Place(iteration=t), gap)
-    # The run reaches x_T + v only if it is lifted.
-    rebound = sweep.advance(x + mpz(v * sweep.unit))[0] if len(problem.start) > 1 else x
-    return Summary(t, end, (ZERO,), end, (v,), gap, (mpq(rebound, sweep.unit),), sweep.any_tie)
+    if len(problem.start) > 1:  # only a lifted run reaches x_T + v
+        sweep.jump(x + mpz(v * sweep.unit))
+    rebound = (mpq(sweep.image, sweep.unit),)
+    return Summary(t, end, (ZERO,), end, (v,), gap, rebound, sweep.any_tie)

@@ -129,10 +129,12 @@ def prove_plane(ledger: Ledger, problem: KMeans, claim: Claim, proof: Any) -> Ou
     signs = (1, -1) if read.choice(mirrored, "mirrored", [False, True]) else (1,)
     bits = measure(ledger, [*problem.points, problem.weights, (ratio,)])[1]
     ledger.spend(cost(20 * len(problem.points) * len(problem.points[0]), bits), "matching gadgets")
-    merged: dict[Vector, mpq] = {}  # with no tie, repeats of a point stay together
+    # With no tie, repeats of a point stay together. Text has hashes that no input can aim at.
+    merged: dict[str, Weighted] = {}
     for point, weight in zip(problem.points, problem.weights, strict=True):
-        merged[point] = merged.get(point, ZERO) + weight
-    points, seeds = [(w, p) for p, w in merged.items()], [(ZERO, c) for c in problem.centers]
+        key = str(point)
+        merged[key] = weight + (merged[key][0] if key in merged else 0), point
+    points, seeds = list(merged.values()), [(ZERO, c) for c in problem.centers]
     m = max(1, len(points) // len(signs) // 7)
     wanted = [len(signs) * (7 * m + 1), len(signs) * (2 * m + 1)]
     ledger.equal(SIZES, Place(), [len(points), len(seeds)], wanted)

@@ -44,6 +44,8 @@ def heights() -> Lemma:
     lemma.greater("the quadratic at 2H", -beta * big_h / 5, _quadratic(k, u, c, 2 * big_h))
     lemma.greater("both margins exceed γ/4, as γ ≤ 1", 4 * beta * big_h / 6, 1)
     lemma.greater("2H is left of the vertex", u / k, 2 * big_h)
+    lemma.greater("u ≥ k, as rounding needs", u, k)
+    lemma.greater("and the square root is below u", u**2, u**2 - 2 * k * c)
     h = lemma.at_most("h", u / k)
     lower = lemma.below("h_lower", h)
     lemma.greater(
@@ -67,6 +69,8 @@ def rounding() -> Lemma:
     residual = _quadratic(k, u, (u**2 - root**2) / (2 * k), h)
     error = (first / k - second) / grid
     lemma.equal("h is the smaller root, plus an error", h, (u - root) / k + error)
+    square_root = lemma.at_least("isqrt", 0)
+    lemma.no_less("h ≤ u/k", u / k, ((u * grid - square_root) / k - second) / grid)
     lemma.equal("the residual", residual, k * error**2 / 2 - root * error)
     bound = gap / (8 * u)
     lemma.no_less("the error, from above", bound, error)
@@ -102,6 +106,8 @@ def margins() -> Lemma:
     big_h = 8 * rho
     h, previous = (lemma.between(name, 3 * big_h / 4, 2 * big_h) for name in ("h", "h_prev"))
     rest = lemma.between("rest", -2 * rho**2 - gap, 2 * rho**2 + gap)
+    lemma.no_less("the first term of g", h * previous / 2, 18 * rho**2)
+    lemma.no_less("H·h", big_h * h, 48 * rho**2)
     for chains, z in (("chain 1", 0), ("chains 2 and 3", -previous / 2)):
         lemma.greater(
             f"{chains}: off one link lower", 0, formulas.link_value(-h * z, rest, h, -previous)

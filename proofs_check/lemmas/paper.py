@@ -26,7 +26,11 @@ def mean() -> Lemma:
 
 
 def layout() -> Lemma:
-    lemma = Lemma("layout", "Regions anchored at multiples of 6D, for D > δ, are over 3δ apart.")
+    lemma = Lemma(
+        "layout",
+        "Regions anchored at multiples of 6D are over 3δ apart. Here D > δ, and δ bounds the "
+        "diagonal of each region's box.",
+    )
     delta = lemma.at_least("delta", 0)
     gap = 6 * lemma.above("D", delta) * lemma.at_least("places", 1) - 2 * delta
     lemma.greater("each region lies within δ of its anchor", gap, 3 * delta)
@@ -106,6 +110,7 @@ def walk() -> Lemma:
     walking, arrived = 2 * i * length + _stop(k, u), (2 * i + 1) * length
     lemma.equal("a_i is on b_j", walking - 2 * i * length, _stop(k, u))
     lemma.greater("and at the end is past b_n", arrived - 2 * i * length, last)
+    lemma.greater("as at x_T + 1, where nothing changes", arrived + 1 - 2 * i * length, last)
     for when, x in (("j ≤ n", walking), ("j = n + 1", arrived)):
         lemma.greater(f"{when}: earlier points are past b_n", x - 2 * (i - apart) * length, last)
         lemma.greater(f"{when}: later points are short of b_0", 0, x - 2 * (i + apart) * length)
@@ -125,7 +130,8 @@ def reset_widget() -> Lemma:
     lemma = Lemma(
         "reset widget",
         "With H ≥ 4ρ, Redirector r of widget i meets the lift rule at z = (3i + r)H. "
-        "Here along = (x − firing point)·w, and the tie-free form adds s = γ/2 to g.",
+        "Here ρ bounds the three base shifts and the diameter of a box around x_0 … x_T and "
+        "x_T + v, along = (x − firing point)·w, γ = 1/K, and the tie-free form adds s = γ/2 to g.",
     )
     k, rho = lemma.above("k", 0), lemma.at_least("rho", 1)
     big_h, z = lemma.at_least("H", 4 * rho), lemma.real("z")
@@ -141,9 +147,9 @@ def reset_widget() -> Lemma:
     lemma.greater("on over the box, H higher", formulas.link_value(offset, along, big_h, z + big_h))
     squared_v = lemma.between("vv", 0, rho**2)
     lemma.greater("(v, H) keeps the gap", formulas.direction_margin(big_h, big_h, squared_v, gap))
-    end, v = lemma.reals("x_T v")
-    lemma.equal("the three base shifts cancel", v + formulas.second_shift(end, v) + end)
-    lemma.argued("|along| ≤ ρ² by Cauchy–Schwarz: every vector lies in the box from 0 to x_T + v")
+    y, v = lemma.reals("y v")
+    lemma.equal("the three base shifts cancel", v + formulas.second_shift(y, v) + y)
+    lemma.argued("|along| ≤ ρ² by Cauchy–Schwarz")
     return lemma
 
 

@@ -55,6 +55,7 @@ class Lemma:
     def _declare(self, name: str, kind: Range, origin: Expr, unit: Expr) -> Expr:
         if name in self.symbols:
             raise Unproved(f"{self.name}: the variable {name} is declared twice")
+        self._defined(_exact(origin), _exact(unit))
         value = _exact(origin) + _exact(unit) * (parameter := sympy.Dummy(name))
         self.symbols[name] = symbol = sympy.Symbol(name)
         self._parameters[parameter] = kind
@@ -101,12 +102,14 @@ class Lemma:
         """Name a step, such as an induction, that is left to the reader."""
         self.on_paper.append(step)
 
-    def _prove(self, fact: Fact) -> None:
-        # A divisor that cancels from the normal form must not vanish either.
-        powers = fact.left.atoms(sympy.Pow) | fact.right.atoms(sympy.Pow)
-        for power in powers:
+    def _defined(self, *expressions: Expr) -> None:
+        """A divisor that cancels from the normal form must not vanish either."""
+        for power in {power for each in expressions for power in each.atoms(sympy.Pow)}:
             if power.exp.is_negative and not self._sign(power.base, strict=True):
-                raise Unproved(f"{self.name}: {power.base} may be 0 in {fact}")
+                raise Unproved(f"{self.name}: the divisor {power.base} may be 0")
+
+    def _prove(self, fact: Fact) -> None:
+        self._defined(fact.left, fact.right)
         gap = fact.left - fact.right
         if fact.relation == "=":
             holds = not self._quotient(gap)[0]
@@ -140,9 +143,16 @@ class Lemma:
 def _exact(expression: Expr) -> Expr:
     if type(expression) is int:
         return sympy.Integer(expression)
-    if not isinstance(expression, sympy.Expr) or expression.has(sympy.Float):
-        raise Unproved(f"{expression!r} is not an exact sympy expression")
+    if not isinstance(expression, sympy.Expr) or not all(
+        map(_is_rational_operation, sympy.preorder_traversal(expression))
+    ):
+        raise Unproved(f"{expression!r} is not made of symbols and rationals by + − × ÷")
     return expression
+
+
+def _is_rational_operation(node: Expr) -> bool:
+    plain = node.is_Add or node.is_Mul or node.is_Symbol or node.is_Rational
+    return bool(plain or (node.is_Pow and node.exp.is_Integer))
 
 
 def _polynomial_sign(polynomial: Any, ranges: list[Range], strict: bool) -> int:

@@ -12,9 +12,9 @@ FOLDER = Path(__file__).with_name("fixtures")
 # The count, the start of the digest, and the work. If the work grew, a stored certificate near the
 # limit would become undecided.
 STORED = {
-    "icp-chain": (537, "2c241203fe5e", 7120),
+    "icp-chain": (537, "2c241203fe5e", 7520),
     "icp-nlogn": (19, "72485167bbe5", 40520),
-    "icp-paper": (97, "0e0a4db9bbf4", 9080),
+    "icp-paper": (97, "0e0a4db9bbf4", 9480),
     "icp-regions": (2, "75a9856484a3", 20767),
     "icp-replay": (2, "d8bb88167b9d", 4728),
     "kmeans-doubling": (16, "730fb52e843a", 2753),

@@ -1,5 +1,7 @@
 """Each condition of the lift rule, with an instance that breaks only that one."""
 
+from dataclasses import replace
+
 import pytest
 from certificate_tools import (
     assert_breaks_only,
@@ -163,7 +165,7 @@ def two_lifts(direction):
     base = line(k)
     first = eg.Construction([base, eg.ResetWidget(base.summary, k, height=10, tie_free=True)])
     summary = first.summary
-    aimed = eg.Summary(summary.iterations, summary.end, Point(direction), summary.gap)
+    aimed = replace(summary, direction=Point(direction))
     top = eg.ResetWidget(aimed, k, tie_free=True)
     return eg.Construction([first, top]).certificate.document()
 

@@ -17,7 +17,7 @@ def assert_undecided(verdict, option):
 
 def test_the_documented_defaults():
     assert proofs_check.Limits() == (500_000_000, 100_000, 2_000_000_000)
-    assert ledger.LISTED == 25_000
+    assert ledger.LISTED == 25_000 * 2000
 
 
 def test_a_replay_of_10_to_the_30_steps_is_never_begun():
@@ -86,14 +86,40 @@ def test_long_numbers_cost_more():
         eg.certify(eg.kmeans([0, 1, 5], [tiny, 4])).document(),
         document("icp-paper", n=1, d=2, k=2**1000),
         document("kmeans-doubling", rounds=6),
+        document("kmeans-plane", gadgets=70),
     ]
-    assert list(map(work, docs)) == [19171, 17884, 17851, 32711, 273472]
+    assert list(map(work, docs)) == [19160, 17840, 17840, 32943, 273472, 239280]
 
 
 def test_a_very_long_list_of_obligations_is_cut_but_never_a_failure(monkeypatch):
-    monkeypatch.setattr(ledger, "LISTED", 2)
+    monkeypatch.setattr(ledger, "LISTED", 4000)
     doc = document("icp-paper", n=3)
     verdict = check(doc)
     assert len(named(verdict, "shifter step")) == 2 and verdict.checked > len(verdict.obligations)
     late = check(changed(doc, ("proof", "triggers", 2, "iteration"), "11"))
     assert late.obligations[-1] is late.failure and late.failure.name == "trigger fires"
+
+
+def test_long_margins_fill_the_list_sooner(monkeypatch):
+    monkeypatch.setattr(ledger, "LISTED", 10_000)
+    assert len(named(check(document("icp-paper", n=3)), "shifter step")) == 5
+    assert len(named(check(document("icp-paper", n=3, k=2**1000)), "shifter step")) == 2
+
+
+def test_a_long_common_denominator_is_refused_before_it_is_used():
+    doc = document("icp-nlogn", n=2)
+    doc["problem"]["target"] = [[f"1/{2**3000}"]] * 100
+    assert "scaling the numbers" in check(doc, max_work=2000).message
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(MemoryError, "memory"), (KeyError, "internal error")]
+)
+def test_a_crash_is_undecided(monkeypatch, error, words):
+    def crash(*_):
+        raise error
+
+    monkeypatch.setattr(proofs_check.verdict, "decide", crash)
+    assert words in proofs_check.check_bytes(b"").message
+    assert proofs_check.check_bytes(b"").status == "undecided"
+    assert proofs_check.check("a\0b").status == "malformed"

@@ -105,9 +105,19 @@ def test_a_run_that_falls_is_not_swept():
     assert check(doc).failure.name == "line rises"
 
 
-@pytest.mark.parametrize(("key", "value"), [("until", "9"), ("target", 4)])
-def test_only_a_final_lasting_trigger_fits_the_sweep(key, value):
-    assert_malformed(changed(paper(), (*TRIGGER, key), value), "takes the last target")
+def test_only_a_trigger_to_the_last_target_fits_the_sweep():
+    assert_malformed(changed(paper(), (*TRIGGER, "target"), 4), "takes the last target")
+
+
+def test_a_trigger_is_not_said_to_outlast_a_reset():
+    doc = document("icp-paper", n=2, d=2)
+    assert_malformed(changed(doc, (*TRIGGER, "until"), None), "re-arms")
+    assert_breaks_only(changed(doc, (*TRIGGER, "until"), "11"), "trigger reached")
+
+
+def test_a_link_that_is_on_at_the_start_is_no_step():
+    doc = own(eg.Region("late", ["3/4"], [0, 1, "9/8"], role="shifter"), eg.Ballast("1/8", 8))
+    assert not named(assert_sound(doc), "shifter step")
 
 
 def test_a_trigger_above_the_line_does_not_fit_the_sweep():

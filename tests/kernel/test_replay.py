@@ -7,6 +7,7 @@ from certificate_tools import (
     changed,
     check,
     document,
+    encode,
     named,
     passes,
     true_claim,
@@ -16,6 +17,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactgeo as eg
+import proofs_check
+from proofs_check.kernel import lift
+from proofs_check.kernel.envelope import Outcome
 
 numbers = st.fractions(-4, 4, max_denominator=2).map(str) | st.integers(-3, 3).map(str)
 rows = st.lists(st.lists(numbers, min_size=2, max_size=2), min_size=1, max_size=6)
@@ -162,3 +166,9 @@ def test_a_trigger_is_measured_against_its_best_rival():
 )
 def test_malformed_triggers(trigger, words):
     assert_malformed(watched(**trigger), words)
+
+
+def test_a_replay_checks_what_a_rule_says_of_ties(monkeypatch):
+    monkeypatch.setattr(lift, "Outcome", lambda count, state, _: Outcome(count, state, False))
+    verdict = proofs_check.check_bytes(encode(document("icp-paper", n=2)), replay=True)
+    assert verdict.status == "undecided" and "disagree about ties" in verdict.message

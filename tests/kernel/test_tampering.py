@@ -182,7 +182,8 @@ def test_fuzzing_the_reader():
             doc, entries = rng.choice(docs)
             value = rng.choice(JUNK) if rng.random() < 0.6 else rng.choice(entries)[1]
             data = encode(changed(doc, rng.choice(entries)[0], value))
-        verdict = proofs_check.check_bytes(bytes(data))
+        verdict = proofs_check.check_bytes(bytes(data), limits=proofs_check.Limits(max_work=10**7))
+        assert "internal error" not in verdict.message
         statuses[verdict.status] += 1
         if verdict:
             doc = json.loads(data)

@@ -43,7 +43,7 @@ WIDER = {
     doubling.coarse_decisions: ("U", lambda s: [3 * s["k"] * s["F"]]),
     doubling.signal: ("away", lambda s: [s["delta"] / 2]),
     doubling.catalysts: ("dot", lambda s: [2 * s["N"]]),
-    doubling.reset: ("rho", lambda s: [s["need"]]),
+    doubling.reset: ("rho_squared", lambda s: [s["own"] / s["apart"] / 2]),
     doubling.doubling_count: ("P", lambda s: [Rational(1, 2)]),
     doubling.constant_spread: ("fraction", lambda s: [Rational(1, 2)]),
     plane.far_centers: ("dot", lambda s: [2 * s["most"]]),

@@ -41,6 +41,9 @@ def variables():
         lambda m, k, p, u, x: m.greater("", mpq(1, 3)),
         lambda m, k, p, u, x: m.greater("", 1 / 2),
         lambda m, k, p, u, x: m.real("k"),
+        lambda m, k, p, u, x: m.greater("", sympy.I + 1, sympy.I),
+        lambda m, k, p, u, x: m.no_less("", sympy.sqrt(x) + 1, sympy.sqrt(x)),
+        lambda m, k, p, u, x: m.at_least("y", 1 / x),
     ],
 )
 def test_refused(claim):
