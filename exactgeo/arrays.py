@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """Points held in a NumPy array, with no object for each coordinate. Importing this loads NumPy."""
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ from exactgeo.errors import InputError
 
 Array = NDArray[Any]
 
-as_mpz = np.frompyfunc(mpz, 1, 1)
+_as_mpz: Any = np.frompyfunc(mpz, 1, 1)
 
 
 class Block(NamedTuple):
@@ -50,14 +51,14 @@ def power_scaled(values: Array, exponent: int) -> Array:
 
 
 def _smallest_type(low: Any, high: Any) -> Any:
-    kinds = map(np.iinfo, (np.uint8, np.int16, np.int32, np.int64, np.uint64))
+    kinds = (np.iinfo(name) for name in ("uint8", "int16", "int32", "int64", "uint64"))
     return next((kind.dtype for kind in kinds if kind.min <= low and high <= kind.max), None)
 
 
 def narrowed(integers: Array) -> Array:
     """A copy in the smallest type that holds these integers."""
     kind = _smallest_type(int(integers.min()), int(integers.max()))
-    return as_mpz(integers) if kind is None else integers.astype(kind, order="C")
+    return _as_mpz(integers) if kind is None else integers.astype(kind, order="C")
 
 
 def _fits_float(values: Array) -> bool:

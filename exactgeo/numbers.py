@@ -29,9 +29,9 @@ def parse(source: str) -> mpq:
     sign, top, bottom, whole, decimals, exponent = match.groups("")
     digits = top or whole + decimals
     shift = mpz(exponent.removeprefix("+") or 0) - len(decimals)
-    size = max(len(digits) + max(shift, 0), len(bottom), -shift)
+    size = max(len(digits) + max(int(shift), 0), len(bottom), -int(shift))
     if size > limits.max_digits:
-        limits.require("max_digits", int(size), f"the number {reprlib.repr(source)}")
+        limits.require("max_digits", size, f"the number {reprlib.repr(source)}")
     denominator = mpz(bottom or 1)
     if not denominator:
         raise InputError(f"{reprlib.repr(source)} divides by zero")

@@ -86,7 +86,8 @@ class Point(Shown, tuple[mpq, ...]):
     __array_ufunc__ = None
 
     def dot(self, other: Any) -> mpq:
-        return sum(map(operator.mul, self, self._like(other)), _ZERO)
+        product: mpq = sum(map(operator.mul, self, self._like(other)), _ZERO)
+        return product
 
     def squared_norm(self) -> mpq:
         return self.dot(self)

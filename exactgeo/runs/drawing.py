@@ -1,4 +1,4 @@
-"""The draws behind `choose_centers`. Floats name the winner where they can, and integers where not."""
+"""The draws behind `choose_centers`. Floats name each winner if they can, or else integers."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator

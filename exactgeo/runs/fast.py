@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """The passes of `brute`, made by updating only what changed. Steps fill themselves in when read."""
 
 from collections.abc import Iterator
@@ -41,17 +42,11 @@ class _Lazy:
 
     @cached_property
     def changed(self) -> list[Change]:
-        found, before = self._pass.found, self._pass.before
-        moves = zip(found.points.tolist(), before.tolist(), found.labels.tolist(), strict=True)
-        return sorted(Change(*move) for move in moves if move[1] >= 0)
+        return self._pass.changes()
 
     @cached_property
     def ties(self) -> list[Tie]:
-        return sorted(
-            Tie(point, tuple(sorted(site for site in sites if site >= 0)))
-            for tied in self._pass.found.ties
-            for point, sites in zip(tied.points.tolist(), tied.sites.tolist(), strict=True)
-        )
+        return self._pass.ties()
 
     @property
     def tie_count(self) -> int:
@@ -63,7 +58,7 @@ class _IcpStep(_Lazy, IcpStep):
 
     @cached_property
     def matches(self) -> list[int]:
-        return self._pass.labels.tolist()  # type: ignore[no-any-return]
+        return self._pass.labels.tolist()
 
     @cached_property
     def potential(self) -> mpq:
@@ -81,12 +76,12 @@ class _TwinStep(_IcpStep):
 
     @cached_property
     def matches(self) -> list[int]:
-        return self._twins.names[self._pass.labels].tolist()  # type: ignore[no-any-return]
+        return self._twins.names[self._pass.labels].tolist()
 
     @cached_property
     def changed(self) -> list[Change]:
         name = self._twins.names.item
-        return [Change(point, name(old), name(new)) for point, old, new in _Lazy.changed.func(self)]
+        return [Change(point, name(old), name(new)) for point, old, new in self._pass.changes()]
 
     def _tied(self) -> Array:
         tied = self._twins.repeated[self._pass.labels]
@@ -96,11 +91,8 @@ class _TwinStep(_IcpStep):
 
     @cached_property
     def ties(self) -> list[Tie]:
-        several, members, labels = (
-            dict(_Lazy.ties.func(self)),
-            self._twins.members,
-            self._pass.labels,
-        )
+        several, labels = dict(self._pass.ties()), self._pass.labels
+        members = self._twins.members
         return [
             Tie(i, tuple(sorted(j for site in several.get(i, [labels[i]]) for j in members[site])))
             for i in self._tied().tolist()
@@ -122,7 +114,7 @@ class _KMeansStep(_Lazy, KMeansStep):
 
     @cached_property
     def labels(self) -> list[int]:
-        return self._pass.labels.tolist()  # type: ignore[no-any-return]
+        return self._pass.labels.tolist()
 
     @cached_property
     def centers(self) -> PointSet:
@@ -144,11 +136,11 @@ class _KMeansStep(_Lazy, KMeansStep):
         rest = summed([mpq(term, each**2) for term, each in zip(terms, q[:, 0], strict=True)])
         points, weights = self._masses.points, self._masses.weights
         scale = points.denominator**2 * (weights.denominator if weights else 1)
-        return self._masses.squared_norms + rest / scale  # type: ignore[no-any-return]
+        return self._masses.squared_norms + rest / scale
 
 
 def quietly(passes: Iterator[AnyStep]) -> Iterator[AnyStep]:
-    """The bounds allow for underflow, so it must not raise, whatever the caller's `np.seterr`."""
+    """Run under NumPy's default settings: underflow, which the bounds allow for, must not raise."""
     context = Context()  # NumPy keeps its settings there
     context.run(np.setbufsize, 1024)  # or it copies the operands of broadcasts
     while (step := context.run(next, passes, None)) is not None:

@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """Searches in integers alone, for long runs in which few things change from pass to pass.
 
 The worst-case constructions are like that, and their margins are far below what floats resolve.
@@ -6,9 +7,9 @@ The worst-case constructions are like that, and their margins are far below what
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import compress
+from itertools import compress, repeat
 from math import inf
-from operator import lt, mul, sub
+from operator import floordiv, lt, mul, sub
 from typing import Any
 
 import numpy as np
@@ -90,7 +91,7 @@ class CellSearch(_Kinetic):
         near = self.order
         if self.target.shape[1] == 1:
             near = near[max(0, self.ranks[j] - 1) : self.ranks[j] + 2]
-        return near[near != j]  # type: ignore[no-any-return]
+        return near[near != j]
 
     def _nearest(self, i: int) -> list[int]:
         y, j = [a + x for a, x in zip(self.source[i], self.x, strict=True)], max(self.labels[i], 0)
@@ -165,7 +166,7 @@ class ColumnSearch(_Kinetic):
         *sums, q = center
         dots = sum(x * axis for x, axis in zip(sums, self.axes, strict=True) if x)
         squares = q * q * self.norms - 2 * q * dots + sum(map(mul, sums, sums)) * self.ones
-        keys = map(mpz(q * q).__rfloordiv__, unpack(squares << self.precision, self.slot))
+        keys = map(floordiv, unpack(squares << self.precision, self.slot), repeat(q * q))
         return list(map(int, keys))  # Python compares its own integers sooner
 
     def _nearest(self, i: int) -> list[int]:

@@ -9,8 +9,10 @@ from exactgeo.arrays import Array
 from exactgeo.problems import TieRule
 from exactgeo.runs.filter.search import FilteredSearch
 from exactgeo.runs.kinetic import CellSearch, ColumnSearch
-from exactgeo.runs.sites import Found, Search, Sites, Targets
+from exactgeo.runs.sites import Centers, Found, Search, Sites, Targets
+from exactgeo.runs.steps import Change, Tie
 
+_KINETIC: dict[type, Any] = {Targets: CellSearch, Centers: ColumnSearch}
 _START = 400  # about the microseconds that it takes to set up either search
 
 
@@ -21,6 +23,18 @@ class Pass(NamedTuple):
     before: Array
     found: Found
 
+    def changes(self) -> list[Change]:
+        columns = self.found.points, self.before, self.found.labels
+        moves = zip(*(column.tolist() for column in columns), strict=True)
+        return sorted(Change(*move) for move in moves if move[1] >= 0)
+
+    def ties(self) -> list[Tie]:
+        return sorted(
+            Tie(point, tuple(sorted(site for site in sites if site >= 0)))
+            for tied in self.found.ties
+            for point, sites in zip(tied.points.tolist(), tied.sites.tolist(), strict=True)
+        )
+
 
 class Nearest:
     """Starts with the filter, and goes over to a kinetic search once that would have paid off.
@@ -30,11 +44,11 @@ class Nearest:
 
     def __init__(self, sites: Sites, ties: TieRule, divisor: Callable[[], Any]) -> None:
         self.last, self.divisor = ties == "last", divisor
-        self.kinetic: Any = CellSearch if isinstance(sites, Targets) else ColumnSearch
+        self.kinetic = _KINETIC[type(sites)]
         count = sites.points.count
-        self.labels = np.full(
-            count, -1, np.intp if count < 1 << 12 else np.min_scalar_type(-sites.size)
-        )
+        # Each step keeps a copy, so many labels are held in a narrow type.
+        kind = np.intp if count < 1 << 12 else np.min_scalar_type(-sites.size)
+        self.labels: Array = np.full(count, -1, kind)
         self.price = self.kinetic.cost(sites, count + sites.size) if sites.integral else np.inf
         self.regret = 0.0
         self.search: Search
@@ -52,10 +66,8 @@ class Nearest:
             self._go_over(sites)
         found = self.search.update(sites)
         if isinstance(self.search, FilteredSearch):
-            saving = self.search.cost - self.kinetic.cost(
-                sites, len(found.points) + found.tie_count
-            )
-            self.regret = max(0.0, self.regret + saving)
+            other = self.kinetic.cost(sites, len(found.points) + found.tie_count)
+            self.regret = max(0.0, self.regret + self.search.cost - other)
         before, self.labels = self.labels.take(found.points).astype(np.intp), self.labels.copy()
         self.labels[found.points] = found.labels
         return Pass(self.labels, before, found)

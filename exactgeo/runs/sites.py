@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """The one interface to nearest-neighbour search: points stand still, and sites move past them.
 
 For k-means the sites are the centres. For ICP they are the targets, less the translation.
@@ -24,7 +25,7 @@ def squared_gaps(*terms: tuple[Array, Any]) -> Array:
         reach = sum((largest(rows) + 1) * largest(factor) for rows, factor in terms)
         kind = np.int64 if reach**2 * terms[0][0].shape[-1] < 2**63 else object
     gaps: Any = sum(rows.astype(kind) * np.asarray(factor).astype(kind) for rows, factor in terms)
-    return np.einsum("ij,ij->i", gaps, gaps)  # type: ignore[no-any-return]
+    return np.einsum("ij,ij->i", gaps, gaps)
 
 
 def _whole(numbers: Sequence[Any]) -> Array:
@@ -97,7 +98,7 @@ class Centers(NamedTuple):
         gaps = squared_gaps((self.points.numerators(points), weights), (sums, -1))
         if (weights == weights[0]).all():
             return gaps
-        return _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)  # type: ignore[no-any-return]
+        return _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)
 
 
 Sites = Targets | Centers

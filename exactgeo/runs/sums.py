@@ -1,8 +1,10 @@
+# mypy: warn-return-any=False
 """Exact sums over many points, by cutting long integers into limbs that floats add exactly."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq, mpz
@@ -81,11 +83,13 @@ class Sums:
         self.bits = room - self.weight_bits
         # Short sums stay in int64, with room to take a multiple of a point from them.
         self.short = points.width + width + most.bit_length() < 62
-        self.kind = np.float32 if points.width + width + most.bit_length() <= 24 else np.float64
+        self.kind: Any = (
+            np.float32 if points.width + width + most.bit_length() <= 24 else np.float64
+        )
         small = points.values.size * -(-points.width // self.bits) <= _HELD
         self.held = self._split(points.values) if small else None
         few = groups <= min(8 * points.dimension, 1024)
-        self.units = np.eye(groups + 1, groups, dtype=self.kind) if few else None
+        self.units: Array | None = np.eye(groups + 1, groups, dtype=self.kind) if few else None
 
     def nothing(self) -> Array:
         return np.zeros(

@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """A point set as integers over one denominator, for exact work on many points at once."""
 
 from copy import copy

@@ -49,7 +49,7 @@ def compare(problem, passes=12):
 
 
 def random_icp(kinds, rng, sizes):
-    d, (n, m) = rng.integers(1, 4), sizes
+    d, n = rng.integers(1, 4), sizes[0]
     source, target = (KINDS[kind](rng, (size, d)) for kind, size in zip(kinds, sizes, strict=True))
     start = PointSet(KINDS[kinds[0]](rng, (1, d)))[0] / 2 if rng.integers(2) else None
     return icp_problem(

@@ -1,7 +1,8 @@
+# mypy: warn-return-any=False
 """Float positions of the points and sites, and how far a distance between them can be off."""
 
-from functools import cached_property
-from math import hypot
+from abc import ABC, abstractmethod
+from math import dist, hypot
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from exactgeo.arrays import Array, power_scaled
 from exactgeo.runs.sites import Centers, Sites, Targets
 from exactgeo.runs.tables import ALL, Rows, Table, largest
 
-TINY = 2.0**-390  # covers all underflow in float64
+TINY = 2.0**-380  # covers all underflow in float64
 UP, DOWN = 1 + 2.0**-50, 1 - 2.0**-50  # outweigh the rounding of one sum
 _MANY_BYTES = 1 << 22  # more than these are not centred, and so need no copy
 _PLACES = 400  # binary places to which a long number is cut before it becomes a float
@@ -23,7 +24,7 @@ def magnitude(value: Any) -> int:
 
 
 def lengths(rows: Array) -> Array:
-    return np.sqrt(np.vecdot(rows, rows))  # type: ignore[no-any-return]
+    return np.sqrt(np.vecdot(rows, rows))
 
 
 def quotients(tops: Array, bottoms: Any, power: int) -> Array:
@@ -72,80 +73,89 @@ class _Centred:
         return found if rest == 1 else found * float(rest)
 
 
-class Frame:
+class Frame(ABC):
     """Point i is at `points(i) + shift` and site j at `sites[j]`, all centred and scaled alike."""
 
-    def __init__(self, sites: Sites) -> None:
-        self.source = source = _Centred(sites.points)
-        self.count, self.dimension = sites.points.values.shape
+    sites: Array
+    fixed: bool  # the sites stay where they are, and only `shift` changes
+    travel = 0.0  # bounds the length of the shift's path
+
+    def __init__(self, source: _Centred, sites: Sites, reach: Any) -> None:
+        """`reach` bounds the coordinates of the sites and of the shift."""
+        self.source, (self.count, self.dimension) = source, source.table.values.shape
         self.error = (self.dimension + 64) * 2.0**-48
-        if isinstance(sites, Targets):
-            target = _Centred(sites.table)
-            ratio = mpq(sites.points.denominator, sites.table.denominator)
-            self.apart = (source.origin - target.origin * ratio).tolist()
-            reach = max(target.reach * ratio, *map(abs, self.apart + self._shift(sites)))
-        else:
-            tops, bottoms = self._centred(sites.rows)
-            reach = (
-                largest(tops // bottoms) + 1
-                if sites.integral
-                else largest(tops / (bottoms * mpq(1)))
-            )
+        self.pruning = sites.size * 2.0**-52  # a k-d tree rounds at each level of its depth
         power = magnitude(max(reach, source.reach) or 1)
         self.power = 0 if 0 <= power <= 30 else 30 - power
         self.scale = mpq(2) ** self.power
-        self.held = None if sites.points.machine else source.floats(ALL, self.scale)
+        self.held = None if source.table.machine else source.floats(ALL, self.scale)
         self.shift, self.offset = np.zeros(self.dimension), 0.0
-        if isinstance(sites, Targets):
-            self.sites = target.floats(ALL, ratio * self.scale)
-        else:
-            self.sites = np.zeros((sites.size, self.dimension))
-        self.travel = 0.0  # no site has gone farther than this, as the points see it
-        self.move(sites)
-        self.travel = 0.0
 
     def points(self, rows: Rows) -> Array:
         return self.source.floats(rows, self.scale) if self.held is None else self.held[rows]
 
+    @abstractmethod
+    def move(self, sites: Any) -> tuple[Any, float]:
+        """Follow the sites. Gives bounds on the step of each, and on the longest."""
+
+    def _slack(self, norms: Any) -> Any:
+        return norms * self.error + (self.offset * self.error + TINY)
+
+    def above(self, distances: Any, norms: Any) -> Any:
+        """Upper bounds on true distances, from computed ones and the norms of their points."""
+        return distances * (1 + self.error) + self._slack(norms)
+
+    def below(self, distances: Any, norms: Any) -> Any:
+        return distances * (1 - self.error - self.pruning) - self._slack(norms)
+
+
+class TargetFrame(Frame):
+    """Source and target each have their own origin, and the shift makes up the difference."""
+
+    fixed = True
+
+    def __init__(self, sites: Targets) -> None:
+        source, target = _Centred(sites.points), _Centred(sites.table)
+        ratio = mpq(sites.points.denominator, sites.table.denominator)
+        self.apart = (source.origin - target.origin * ratio).tolist()
+        reach = max(target.reach * ratio, *map(abs, self.apart + self._shift(sites)))
+        super().__init__(source, sites, reach)
+        self.sites = target.floats(ALL, ratio * self.scale)
+        self.move(sites)
+        self.travel = 0.0
+
     def _shift(self, sites: Targets) -> list[mpq]:
         return [x * sites.points.denominator + y for x, y in zip(sites.x, self.apart, strict=True)]
 
-    def _centred(self, rows: Array) -> tuple[Array, Array]:
-        origin = self.source.origin if rows.dtype == object else self._short_origin
-        return rows[:, :-1] - rows[:, -1:] * origin, rows[:, -1:]
+    def move(self, sites: Targets) -> tuple[float, float]:
+        shift = [float(x * self.scale) for x in self._shift(sites)]
+        self.offset = hypot(*shift)
+        step = self.above(dist(shift, self.shift.tolist()), 0)
+        self.shift, self.travel = np.array(shift), (self.travel + step) * UP
+        return step, step
 
-    @cached_property
-    def _short_origin(self) -> Array:
-        return self.source.origin.astype(np.int64)
 
-    def move(self, sites: Sites) -> tuple[Any, float]:
-        """Follow the sites. Gives bounds on the step of each, and on the longest."""
-        if isinstance(sites, Centers):
-            moved = sites.moved
-            after = quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
-            steps: Any = np.zeros(sites.size)
-            steps[moved] = self.above(
-                lengths(after - self.sites.take(moved, axis=0)), lengths(after)
-            )
-            self.sites[moved] = after
-            longest = max(steps.tolist())
+class CenterFrame(Frame):
+    fixed = False
+
+    def __init__(self, sites: Centers) -> None:
+        source = _Centred(sites.points)
+        self.origin = source.origin
+        if sites.points.machine and sites.points.width < 62:
+            self.origin = self.origin.astype(np.int64)
+        tops, bottoms = self._centred(sites.rows)
+        if sites.integral:
+            super().__init__(source, sites, largest(tops // bottoms) + 1)
         else:
-            before, self.shift = (
-                self.shift,
-                np.array([float(x * self.scale) for x in self._shift(sites)]),
-            )
-            self.offset = hypot(*self.shift.tolist())
-            steps = longest = self.above(hypot(*(self.shift - before).tolist()), 0)
-        self.travel = (self.travel + longest) * UP
-        return steps, longest
+            super().__init__(source, sites, largest(tops / (bottoms * mpq(1))))
+        self.sites = quotients(tops, bottoms, self.power)
 
-    def above(self, distances: Any, norms: Any) -> Any:
-        """An upper bound on true distances, from computed ones and the norms of their points."""
-        return distances * (1 + self.error) + (
-            norms * self.error + (self.offset * self.error + TINY)
-        )
+    def _centred(self, rows: Array) -> tuple[Array, Array]:
+        return rows[:, :-1] - rows[:, -1:] * self.origin, rows[:, -1:]
 
-    def below(self, distances: Any, norms: Any) -> Any:
-        return distances * (1 - self.error) - (
-            norms * self.error + (self.offset * self.error + TINY)
-        )
+    def move(self, sites: Centers) -> tuple[Array, float]:
+        moved, steps = sites.moved, np.zeros(sites.size)
+        after = quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
+        steps[moved] = self.above(lengths(after - self.sites.take(moved, axis=0)), lengths(after))
+        self.sites[moved] = after
+        return steps, max(steps.tolist())

@@ -1,8 +1,10 @@
+# mypy: warn-return-any=False
 """Two ways to find a point's likely site: a matrix product, and a k-d tree.
 
-`locate(rows)` gives a site for each row, an upper bound on its true distance, and a lower bound
-on that of every other site. `within(rows, limits)` gives, in batches, all pairs of a position in
-`rows` and a site that may be no farther apart than the limit.
+`follow()` takes in the frame's last move. `locate(rows, labels)` gives a site for each row, an
+upper bound on its true distance, and a lower bound on that of every other site.
+`within(rows, limits)` gives, in batches, positions in `rows` and for each a list of sites that
+holds all those within its limit.
 """
 
 import os
@@ -23,7 +25,6 @@ _BLOCK = 1 << 17  # this many floats fit the processor's cache
 _FEW_PAIRS = 1 << 13  # coordinates that are sooner measured than ruled out
 _MANY = 1 << 12  # from this many points on, their order and threads matter
 _KEPT = 5  # the neighbours that a point remembers
-
 
 _least = np.minimum.reduce
 
@@ -58,28 +59,28 @@ class Products:
 
     def __init__(self, frame: Frame) -> None:
         self.frame, count, d = frame, len(frame.sites), frame.dimension
-        kind = np.float32 if count <= 1024 and d <= 4096 else np.float64
+        kind: Any = np.float32 if count <= 1024 and d <= 4096 else np.float64
         self.keys = np.int32 if kind is np.float32 else np.int64
         unit = float(np.finfo(kind).eps) / 2
-        self.shrink = (3.1 * d + 32) * unit
-        self.blur = 8 * count * unit + 2.0**-19 + 4 * frame.error
+        self.shrink = (3.1 * d + 16) * unit + 2.0**-48
+        self.blur = 8 * count * unit + 2.0**-19
         self.batch = max(_BLOCK >> 12, _BLOCK // count, 1)
         # Many bytes are read sooner as they are than from a copy four times their size.
         raw = frame.source.bytes and not frame.power
         self.bytes = frame.source.table.values if raw else None
-        self.rows = np.ones((_BLOCK // d + 1 if raw else frame.count, d + 2), kind)
-        self.norms = np.empty(frame.count, kind)
+        self.rows: Array = np.ones((_BLOCK // d + 1 if raw else frame.count, d + 2), kind)
+        self.norms: Array = np.empty(frame.count, kind)
         for part in batches(frame.count, d):
             points = frame.points(part) if self.bytes is None else self.bytes[part]
             rows = self.rows[: len(points)] if raw else self.rows[part]
             rows[:, :d] = points
             squares = np.einsum("ij,ij->i", rows[:, :d], rows[:, :d])
             rows[:, d] = self.norms[part] = squares * (1 - self.shrink)
-        self.sites = np.ones((count, d + 2), kind)
+        self.sites: Array = np.ones((count, d + 2), kind)
 
-    def follow(self, moved: bool) -> None:
+    def follow(self) -> None:
         frame = self.frame
-        sites = frame.sites if moved else frame.sites - frame.shift
+        sites = frame.sites - frame.shift if frame.fixed else frame.sites
         np.multiply(sites, -2, out=self.sites[:, :-2], casting="same_kind")
         self.sites[:, -1] = np.vecdot(sites, sites) * (1 - self.shrink)
         self.floor = _FLOOR + 2.0**22 * (frame.offset * frame.error) ** 2
@@ -96,8 +97,8 @@ class Products:
             points[:, :-2] = self.bytes.take(rows, axis=0)
             points[:, -2] = self.norms.take(rows)
         if d > 4 * len(self.sites):  # BLAS is quicker this way round
-            return (points @ self.sites.T).T.copy()  # type: ignore[no-any-return]
-        return self.sites @ points.T  # type: ignore[no-any-return]
+            return (points @ self.sites.T).T.copy()
+        return self.sites @ points.T
 
     def _searched(self, rows: Array) -> Located:
         if len(rows) <= self.batch:
@@ -120,9 +121,8 @@ class Products:
 
     def locate(self, rows: Array, labels: Array) -> Located:
         many = len(rows) > self.batch and len(self.sites) > self.frame.dimension
-        best, first, second = (
-            self._checked(rows, labels) if many and labels[0] >= 0 else self._searched(rows)
-        )
+        known = many and labels[0] >= 0
+        best, first, second = self._checked(rows, labels) if known else self._searched(rows)
         sizes = self.norms.take(rows) + self.sites[:, -1].take(best)
         upper = (np.maximum(first, 0) + sizes * (2.01 * self.shrink) + self.floor) * (1 + self.blur)
         lower = np.maximum(second * (1 - self.blur) - self.floor, 0)
@@ -136,22 +136,19 @@ class Products:
         for part in batches(len(rows), self.sites.size, 1 << 20):
             scores = self._scores(rows[part])
             most = (scores <= squares[part]).sum(axis=0).max()
-            yield Candidates(
-                np.arange(part.start, part.start + scores.shape[1]), scores.T.argsort()[:, :most]
-            )
+            yield Candidates(np.arange(*part.indices(len(rows))), scores.T.argsort()[:, :most])
 
 
 def _kd_tree(points: Array) -> Any:
     from scipy.spatial import cKDTree
 
-    return cKDTree(
-        points, leafsize=48 if len(points) > _MANY else 24, balanced_tree=False, compact_nodes=False
-    )
+    leaf = 48 if len(points) > _MANY else 24
+    return cKDTree(points, leafsize=leaf, balanced_tree=False, compact_nodes=False)
 
 
 def _spatial_order(points: Array) -> Array:
     """Neighbours that follow each other keep the processor's cache warm."""
-    return _kd_tree(points).indices if len(points) > _MANY else np.arange(len(points))  # type: ignore[no-any-return]
+    return _kd_tree(points).indices if len(points) > _MANY else np.arange(len(points))
 
 
 class Tree:
@@ -168,21 +165,18 @@ class Tree:
         self.workers = max(1, int(threads)) if threads.isdecimal() else -1
         self.tree: Any = None
 
-    def follow(self, moved: bool) -> None:
+    def follow(self) -> None:
         frame = self.frame
-        if moved or self.tree is None:
+        if self.tree is None or not frame.fixed:
             self.names = _spatial_order(frame.sites)
             self.tree = _kd_tree(frame.sites.take(self.names, axis=0))
             self.axes = self.tree.data.T.copy()
-            self.keeping, self.spacing = False, 0.0
-        else:
-            self.keeping |= (
-                len(self.names) > _KEPT and frame.travel - self.travel < 4 * self.spacing
-            )
+        elif len(self.names) > _KEPT:
+            self.keeping |= frame.travel - self.travel < 4 * self.spacing
         self.travel = frame.travel
 
     def _query(self, points: Array, count: int) -> tuple[Array, Array]:
-        return self.tree.query(points, count, workers=self.workers if len(points) > _MANY else 1)  # type: ignore[no-any-return]
+        return self.tree.query(points, count, workers=self.workers if len(points) > _MANY else 1)
 
     def _recall(self, rows: Array, points: Array) -> Located:
         kept = self.kept.take(rows, axis=0).T.copy()

@@ -4,7 +4,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactgeo.arrays import Array, batches
-from exactgeo.runs.filter.frame import TINY, Frame, lengths, magnitude, quotients
+from exactgeo.runs.filter.frame import TINY, CenterFrame, lengths, magnitude, quotients
 from exactgeo.runs.sites import Centers
 from exactgeo.runs.tables import Table
 
@@ -22,7 +22,7 @@ class Lottery:
     """A row's mass is its weight, perhaps times its squared distance from the rows drawn."""
 
     def __init__(self, sites: Centers, weights: Table | None) -> None:
-        self.frame = frame = Frame(sites)
+        self.frame = frame = CenterFrame(sites)
         self.parts = list(batches(frame.count, frame.dimension))
         self.norms = np.concatenate([lengths(frame.points(part)) for part in self.parts])
         self.distances = np.full(frame.count, np.inf)

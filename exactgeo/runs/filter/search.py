@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """The filtered search: skip the points that cannot have changed, and try floats on the others."""
 
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from exactgeo.arrays import Array
-from exactgeo.runs.filter.frame import DOWN, UP, Frame, lengths
+from exactgeo.runs.filter.frame import DOWN, UP, CenterFrame, Frame, TargetFrame, lengths
 from exactgeo.runs.filter.locators import locator
 from exactgeo.runs.sites import Candidates, Centers, Found, Sites
 
@@ -14,12 +15,12 @@ class FilteredSearch:
     """A point keeps its site until that site's `drift` reaches the point's `expiry`."""
 
     def __init__(self, sites: Sites, last: bool) -> None:
-        self.frame = Frame(sites)
+        self.frame: Frame = CenterFrame(sites) if isinstance(sites, Centers) else TargetFrame(sites)
         self.locator = locator(self.frame)
         self.last = last
         self.labels = np.full(self.frame.count, -1)
         self.expiry = np.full(self.frame.count, -np.inf)
-        self.drift = np.zeros(sites.size if isinstance(sites, Centers) else 1)
+        self.drift = np.zeros(1 if self.frame.fixed else sites.size)
         self.fresh = True
         self.cost = 0.0  # about the microseconds that the last pass took
 
@@ -32,7 +33,7 @@ class FilteredSearch:
             steps, longest = self.frame.move(sites)
             self.drift = (self.drift + (steps + longest)) * UP
         self.fresh = False
-        self.locator.follow(isinstance(sites, Centers))
+        self.locator.follow()
         due, order = self.expiry <= self._drift(self.labels), self.locator.order
         rows = due.nonzero()[0] if order is None else order[due.take(order)]
         self.cost = 200 + 0.1 * len(rows)
