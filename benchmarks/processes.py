@@ -34,7 +34,8 @@ for step in exactgeo.icp_steps(problem.source, problem.target, max_iter={cap}):
 """
 PEAK = """
 import resource, sys
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+unit = 1 if sys.platform == "darwin" else 1024
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 """
 STARTS = {
     "`python -c pass`": (["-c", "pass"], ""),

@@ -57,6 +57,8 @@ def _smallest_type(low: Any, high: Any) -> Any:
 
 def narrowed(integers: Array) -> Array:
     """A copy in the smallest type that holds these integers."""
+    if integers.dtype == np.uint8:
+        return integers.copy()
     kind = _smallest_type(int(integers.min()), int(integers.max()))
     return _as_mpz(integers) if kind is None else integers.astype(kind, order="C")
 

@@ -39,6 +39,10 @@ def parse(source: str) -> mpq:
     return -value if sign == "-" else value
 
 
+def _not_exact(value: Any) -> InputError:
+    return InputError(f"{reprlib.repr(value)} ({type(value).__name__}) is not an exact number")
+
+
 def exact(value: Any) -> mpq:
     """The exact value of a number: text as a decimal, a binary float as its binary value."""
     kind = type(value)
@@ -48,7 +52,10 @@ def exact(value: Any) -> mpq:
         return mpq(value)
     if isinstance(value, str | Decimal):
         return parse(str(value))
-    if isinstance(value, numbers.Rational) and kind is not bool:
+    # NumPy counts its time spans as integers.
+    if kind.__name__ in ("bool", "timedelta64"):
+        raise _not_exact(value)
+    if isinstance(value, numbers.Rational):
         return mpq(int(value.numerator), int(value.denominator))
     # An mpfr is left out: it is what gmpy2 hands back after rounding in silence.
     if isinstance(value, float) or (kind.__module__ == "numpy" and isinstance(value, numbers.Real)):
@@ -56,7 +63,7 @@ def exact(value: Any) -> mpq:
             return mpq(*value.as_integer_ratio())  # type: ignore[union-attr]
         except (ValueError, OverflowError):
             raise InputError(f"{value} is not a finite number") from None
-    raise InputError(f"{reprlib.repr(value)} ({kind.__name__}) is not an exact number")
+    raise _not_exact(value)
 
 
 def integer(value: Any, name: str, minimum: Rational = 0) -> int:

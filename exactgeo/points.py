@@ -86,8 +86,7 @@ class Point(Shown, tuple[mpq, ...]):
     __array_ufunc__ = None
 
     def dot(self, other: Any) -> mpq:
-        product: mpq = sum(map(operator.mul, self, self._like(other)), _ZERO)
-        return product
+        return sum([a * b for a, b in zip(self, self._like(other), strict=True)], _ZERO)
 
     def squared_norm(self) -> mpq:
         return self.dot(self)

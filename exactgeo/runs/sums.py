@@ -133,7 +133,8 @@ class Sums:
     def _split(self, values: Array) -> tuple[tuple[int, ...], Array]:
         """The powers of the limbs, and each row's limbs side by side, each with a weight of 1."""
         limbs = dict(_limbs(self.points, values, self.bits)) or {0: values}
-        rows = np.ones((len(values), len(limbs), values.shape[1] + 1), self.kind)
+        rows = np.empty((len(values), len(limbs), values.shape[1] + 1), self.kind)
+        rows[:, :, -1] = 1
         for i, limb in enumerate(limbs.values()):
             rows[:, i, :-1] = limb
         return tuple(limbs), rows.reshape(len(values), -1)

@@ -18,7 +18,7 @@ def objects(values, change):
 
 def unrelated(rng, shape):
     pick = random.Random(int(rng.integers(2**32))).getrandbits
-    return objects(grid(rng, shape), lambda x: x + (pick(2) == 0) * Fraction(1, 1 + pick(3000)))
+    return objects(grid(rng, shape), lambda x: x + (pick(2) == 0) * Fraction(1, 1 + pick(300)))
 
 
 # Each gives a table of numbers of this shape. Most lie on or next to a grid, so ties abound.

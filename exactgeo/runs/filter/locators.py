@@ -65,16 +65,17 @@ class Products:
         self.shrink = (3.1 * d + 16) * unit + 2.0**-48
         self.blur = 8 * count * unit + 2.0**-19
         self.batch = max(_BLOCK >> 12, _BLOCK // count, 1)
+        self.depth = max(2 * _BLOCK // d, 1)  # the points in one product
         # Many bytes are read sooner as they are than from a copy four times their size.
         raw = frame.source.bytes and not frame.power
         self.bytes = frame.source.table.values if raw else None
-        self.rows: Array = np.ones((_BLOCK // d + 1 if raw else frame.count, d + 2), kind)
+        self.rows: Array = np.ones((self.depth if raw else frame.count, d + 2), kind)
         self.norms: Array = np.empty(frame.count, kind)
-        for part in batches(frame.count, d):
+        for part in batches(frame.count, 1, self.depth):
             points = frame.points(part) if self.bytes is None else self.bytes[part]
             rows = self.rows[: len(points)] if raw else self.rows[part]
             rows[:, :d] = points
-            squares = np.einsum("ij,ij->i", rows[:, :d], rows[:, :d])
+            squares = np.vecdot(rows[:, :d], rows[:, :d])
             rows[:, d] = self.norms[part] = squares * (1 - self.shrink)
         self.sites: Array = np.ones((count, d + 2), kind)
 
@@ -88,8 +89,10 @@ class Products:
     def _scores(self, rows: Array) -> Array:
         """One row for each site, and one column for each point."""
         d = self.frame.dimension
-        if len(rows) > max(1, _BLOCK // d):
-            return np.hstack([self._scores(rows[part]) for part in batches(len(rows), d, _BLOCK)])
+        if len(rows) > self.depth:
+            return np.hstack(
+                [self._scores(rows[part]) for part in batches(len(rows), 1, self.depth)]
+            )
         if self.bytes is None:
             points = self.rows.take(rows, axis=0)
         else:

@@ -1,0 +1,66 @@
+"""The bounds of docs/filter.md themselves, and what they assume of the libraries."""
+
+import numpy as np
+import pytest
+from gmpy2 import mpq
+from runs.tricky import KINDS
+
+from exactgeo import Point, PointSet
+from exactgeo.runs import tables
+from exactgeo.runs.filter.frame import CenterFrame, TargetFrame
+from exactgeo.runs.filter.locators import Products, Tree
+from exactgeo.runs.sites import Centers, Targets
+from exactgeo.runs.sums import Sums, inner, total
+from exactgeo.runs.tables import Table
+
+
+def check_bounds(frame, unit, points, sites):
+    squares = [[p.squared_distance(c) * (unit * frame.scale) ** 2 for c in sites] for p in points]
+    rows = np.arange(len(points))
+    for locator in (Products(frame), Tree(frame)):
+        locator.follow()
+        best, upper, lower = locator.locate(rows, np.full(len(rows), -1))
+        for row, j, high, low in zip(squares, best, upper.tolist(), lower.tolist(), strict=True):
+            assert row[j] <= mpq(high) ** 2
+            assert mpq(max(low, 0)) ** 2 <= min(row[:j] + row[j + 1 :])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("dimension", [1, 9])
+def test_bounds_hold_the_true_distances(kind, dimension, monkeypatch):
+    monkeypatch.setattr(tables, "_SMALL", 0)
+    rng = np.random.default_rng([dimension, *kind.encode()])
+    points, sites = (PointSet(KINDS[kind](rng, (n, dimension))) for n in (20, 6))
+    table, x = Table(points), (sites[0] - points[1]) * mpq(1, 3)
+    frame = TargetFrame(Targets(table, Table(sites), x))
+    check_bounds(frame, table.denominator, [p + x for p in points], sites)
+    centers = PointSet([(c + sites[0] * 2) / 3 for c in sites])
+    check_bounds(CenterFrame(Centers.of(centers, table, None)), table.denominator, points, centers)
+
+
+def test_bounds_hold_when_a_long_shift_cancels():
+    points = PointSet([[0], [0], [mpq(1, 3)], [mpq(1, 7)]])
+    sites = PointSet([*([i] for i in range(5)), *([10**12 + mpq(i, 11)] for i in range(3))])
+    table, x = Table(points), Point(10**12 + mpq(1, 13))
+    frame = TargetFrame(Targets(table, Table(sites), x))
+    check_bounds(frame, table.denominator, [p + x for p in points], sites)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_this_blas_keeps_full_precision(kind):
+    rng, bits = np.random.default_rng(0), np.finfo(kind).nmant + 1
+    left, right = rng.integers(2 ** (bits - 7), size=(300, 128)), rng.integers(2, size=(128, 300))
+    assert np.array_equal(left.astype(kind) @ right.astype(kind), left @ right)
+
+
+@pytest.mark.parametrize("top", [255, 2**24 - 1, 2**63 - 1, 1 - 2.0**-53, -(2**63)])
+@pytest.mark.parametrize("count", [4095, 70_000])
+def test_sums_at_the_top_of_their_range(top, count):
+    values = np.full((count, 1), top)
+    table, size = Table(PointSet(values)), Point(top)[0]
+    assert table.point(total(table)) == Point(size * count)
+    assert inner(table, table) == size**2 * count
+    assert inner(table, table, table) == size**3 * count
+    sums, each = Sums(table, table, 1, count), np.arange(count)
+    found = sums.exchanged(sums.nothing(), each, each[:0])
+    assert found.tolist() == [[(size * table.denominator) ** n * count for n in (2, 1)]]
