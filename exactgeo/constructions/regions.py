@@ -19,7 +19,7 @@ class Trigger(NamedTuple):
     """A promise that the checker will test. The indices are the region's own.
 
     `point` is matched to `target` from pass `iteration` on, and never before. It keeps that target
-    to pass `until`, or else to the end of the run. Under the lift rule that is the line's first run.
+    to pass `until`, or else to the end of the run. Under the lift rule, that is the line's run.
     """
 
     point: int

@@ -16,7 +16,8 @@ def _squared(p: Site, q: Site) -> Expr:
 
 
 def _site_centers(k: Expr, stage: int) -> dict[str, Site]:
-    sites, centers = formulas.sites(k), {"main": (0 * k,) * 3}
+    sites = formulas.sites(k)
+    centers: dict[str, Site] = {"main": (0 * k,) * 3}
     for name, kinds in zip("ABD", formulas.STAGES[stage], strict=True):
         copies = {kind: k if kind in "QR" else k / k for kind in kinds}
         sums = (sum(n * sites[kind][axis] for kind, n in copies.items()) for axis in range(3))

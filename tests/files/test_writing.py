@@ -100,5 +100,5 @@ def test_ctrl_c(tmp_path):
     )
     with open(tmp_path / "slow", "w"):  # opens once the command is reading
         process.send_signal(signal.SIGINT)
-        assert (process.communicate(), process.returncode) == (("", "\ninterrupted\n"), 130)
+        assert (process.communicate(), process.returncode) == (("", "interrupted\n"), 130)
     assert not Path(tmp_path, "c.json").exists()
