@@ -12,6 +12,7 @@ from gmpy2 import mpq, mpz
 from exactgeo.arrays import Array, batches, power_scaled
 from exactgeo.numbers import summed
 from exactgeo.runs.tables import Table
+from exactgeo.runs.threads import serial_blas
 
 _EXACT = 53  # float64 adds and multiplies integers exactly below 2**53, and float32 below 2**24
 _ONE = [(0, np.ones(1))]
@@ -37,6 +38,7 @@ def _limbs(table: Table, values: Array, bits: int) -> Iterator[tuple[int, Array]
         rest -= power_scaled(limb, power - table.shift)
 
 
+@serial_blas
 @np.errstate(under="ignore")
 def inner(left: Table, right: Table, weights: Table | None = None) -> mpq:
     """Σ weights[i] · left[i] · right[i], where the second product is a dot product."""
@@ -139,6 +141,7 @@ class Sums:
             rows[:, i, :-1] = limb
         return tuple(limbs), rows.reshape(len(values), -1)
 
+    @serial_blas
     def _moved_limbs(self, sums: Array, points: Array, before: Array, after: Array) -> Array:
         weights, d = self.weights, self.points.dimension
         found: dict[tuple[int, tuple[int, ...]], Array] = {}
@@ -171,7 +174,7 @@ class Sums:
                 [np.bincount(x, y, size)[1:] for y in amounts.T] for x in (old + 1, new + 1)
             )
             return np.subtract(won, lost).T
-        return (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T @ amounts
+        return (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T.dot(amounts)
 
 
 def total(table: Table) -> Array:

@@ -13,7 +13,7 @@ from gmpy2 import mpq
 
 import exactgeo as eg
 from exactgeo import Point, PointSet
-from exactgeo.runs import driver
+from exactgeo.runs import driver, threads
 
 # Faults that float tools are known for: points, starting centres, and the exact answer.
 KMEANS_TRAPS = {
@@ -186,3 +186,17 @@ def test_memory_does_not_grow_with_the_passes(family, sizes):
         assert tracemalloc.get_traced_memory()[0] < 150_000
     finally:
         tracemalloc.stop()
+
+
+def test_blas_gets_one_thread_and_then_its_own_again():
+    from threadpoolctl import threadpool_limits
+
+    def counts():
+        return {blas.num_threads for blas in threads._libraries()}
+
+    with threadpool_limits(2, "blas"):
+        before = counts()
+        assert threads.serial_blas(counts)() <= {1}
+        with pytest.raises(ZeroDivisionError):
+            threads.serial_blas(divmod)(1, 0)
+        assert counts() == before

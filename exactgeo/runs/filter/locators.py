@@ -7,7 +7,6 @@ upper bound on its true distance, and a lower bound on that of every other site.
 holds all those within its limit.
 """
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +16,7 @@ from exactgeo.arrays import Array, batches
 from exactgeo.runs.filter.frame import DOWN, Frame, lengths
 from exactgeo.runs.sites import Candidates
 from exactgeo.runs.tables import ALL
+from exactgeo.runs.threads import tree_workers
 
 Located = tuple[Array, Array, Array]
 
@@ -87,21 +87,21 @@ class Products:
         self.floor = _FLOOR + 2.0**22 * (frame.offset * frame.error) ** 2
 
     def _scores(self, rows: Array) -> Array:
-        """One row for each site, and one column for each point."""
+        """One row for each site, and one column for each of the rows, which rise."""
         d = self.frame.dimension
         if len(rows) > self.depth:
             return np.hstack(
                 [self._scores(rows[part]) for part in batches(len(rows), 1, self.depth)]
             )
         if self.bytes is None:
-            points = self.rows.take(rows, axis=0)
+            points = self.rows if len(rows) == len(self.rows) else self.rows.take(rows, axis=0)
         else:
             points = self.rows[: len(rows)]
             points[:, :-2] = self.bytes.take(rows, axis=0)
             points[:, -2] = self.norms.take(rows)
         if d > 4 * len(self.sites):  # BLAS is quicker this way round
-            return (points @ self.sites.T).T.copy()
-        return self.sites @ points.T
+            return points.dot(self.sites.T).T.copy()
+        return self.sites.dot(points.T)
 
     def _searched(self, rows: Array) -> Located:
         if len(rows) <= self.batch:
@@ -164,8 +164,6 @@ class Tree:
         self.kept = np.zeros((frame.count, _KEPT), np.intp)
         self.fences = np.full(frame.count, -np.inf)  # less `travel`, bounds the sites not kept
         self.travel, self.spacing, self.keeping = 0.0, 0.0, False
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        self.workers = max(1, int(threads)) if threads.isdecimal() else -1
         self.tree: Any = None
 
     def follow(self) -> None:
@@ -179,7 +177,7 @@ class Tree:
         self.travel = frame.travel
 
     def _query(self, points: Array, count: int) -> tuple[Array, Array]:
-        return self.tree.query(points, count, workers=self.workers if len(points) > _MANY else 1)
+        return self.tree.query(points, count, workers=tree_workers() if len(points) > _MANY else 1)
 
     def _recall(self, rows: Array, points: Array) -> Located:
         kept = self.kept.take(rows, axis=0).T.copy()

@@ -9,6 +9,7 @@ from exactgeo.arrays import Array
 from exactgeo.runs.filter.frame import DOWN, UP, CenterFrame, Frame, TargetFrame, lengths
 from exactgeo.runs.filter.locators import locator
 from exactgeo.runs.sites import Candidates, Centers, Found, Sites
+from exactgeo.runs.threads import serial_blas
 
 
 class FilteredSearch:
@@ -27,6 +28,7 @@ class FilteredSearch:
     def _drift(self, labels: Array) -> Any:
         return self.drift if len(self.drift) == 1 else self.drift.take(labels)
 
+    @serial_blas
     def update(self, sites: Sites) -> Found:
         if not self.fresh:
             # A margin shrinks by at most the step of its own site and the longest step.
