@@ -1,4 +1,4 @@
-"""Runs notebooks from a clean kernel and stores their outputs: python notebooks/refresh.py [FILE...]
+"""Runs the notebooks afresh and stores their outputs: python notebooks/refresh.py [FILE...]
 
 The same code and libraries give the same bytes. No timing, path or widget state is kept.
 """

@@ -75,8 +75,9 @@ def cell_html(value: Any, room: Room) -> str:
         return literal(shown)
     if len(whole) > room.characters:
         whole = f"{len(whole):,} characters; see {room.rest}"
+    unbroken = "" if isinstance(value, Point) else ";white-space:nowrap"
     return (
-        f'<details><summary style="cursor:pointer">{shown}</summary>'
+        f'<details><summary style="cursor:pointer{unbroken}">{shown}</summary>'
         f'<code style="word-break:break-all;white-space:normal">{whole}</code></details>'
     )
 

@@ -1,7 +1,7 @@
 """Which of the kernel's obligations cover pass t.
 
 The kernel lists an obligation once, under the iteration at which it first applies. A proof without
-replay never visits the later passes that repeat it: an induction, argued on paper, carries it there.
+replay never visits the later passes that repeat it: an induction carries it there.
 """
 
 from collections import defaultdict
@@ -106,7 +106,7 @@ class Coverage:
                 each for each in self._at(None, None) if f"states {triple}:" in each.inequality
             ]
             others = f" and {len(levels) - 1} more" * (len(levels) > 1)
-            how = f"the least of {len(found)} for gadget {levels[0]}{others}, at the scale of gadget 1"
+            how = f"the least of {len(found)} for gadget {levels[0]}{others}, scaled to gadget 1"
             yield Cover(min(found, key=lambda each: each.margin), how)
 
     def covers(self, t: int) -> list[Cover]:

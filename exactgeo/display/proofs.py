@@ -99,8 +99,15 @@ def _status(checked: Row) -> str:
     return checked.status if checked.passed else "FAILED"
 
 
+def _good(rows: Sequence[Row]) -> bool | None:
+    """Green is kept for what holds exactly as stated."""
+    if not all(each.passed for each in rows):
+        return False
+    return all(each.status in ("proved", "certified") for each in rows) or None
+
+
 def row(checked: Row) -> Iterator[Block]:
-    yield Title(f"{checked.statement}: {_status(checked)}", checked.passed)
+    yield Title(f"{checked.statement}: {_status(checked)}", _good([checked]))
     yield Note(checked.detail)
     for proved in checked.lemmas:
         summary = f"proved: {proved.name} ({len(proved.facts)} facts)"
@@ -111,7 +118,7 @@ def row(checked: Row) -> Iterator[Block]:
 
 def suite(rows: Sequence[Row]) -> Iterator[Block]:
     counts = ", ".join(f"{n} {status}" for status, n in Counter(map(_status, rows)).most_common())
-    yield Title(f"{len(rows)} statements: {counts}", all(each.passed for each in rows))
+    yield Title(f"{len(rows)} statements: {counts}", _good(rows))
     header = "statement", "status", "what was checked", "steps on paper"
     yield Table(
         header, rows, lambda r: (r.statement, _status(r), r.detail, len(r.on_paper) or None)

@@ -46,7 +46,7 @@ def _pictures(data: bytes) -> str:
     if construction is None:
         return "<p>None: the input is not laid out as exactgeo's own builders would lay it out.</p>"
     images = (
-        f'<img alt="{escape(picture.get_label())}" '
+        f'<img alt="{escape(str(picture.get_label()))}" '
         f'src="{data_address("image/svg+xml", picture.data("svg"))}">'
         for picture in plots.gallery(construction)
     )

@@ -81,8 +81,8 @@ class Stepper:
     def next_reset(self) -> None:
         self._press("next reset")
 
-    def picture(self) -> plots.Picture:
-        return plots.step(self.construction, self.t)
+    def picture(self) -> Any:
+        return plots.step(self.construction, self.moment)
 
     def table(self, rows: int = 10, full: bool = False) -> View:
         room = Room(

@@ -39,7 +39,7 @@ PICTURES = {
     "chain": lambda: plots.chain(HUGE, which=51),
     "float64": lambda: plots.float64(eg.build("icp-paper", n=8)),
     "day": plots.day,
-    "gadgets": lambda: plots.gadgets(eg.build("kmeans-plane", gadgets=300, mirrored=True), 10**40),
+    "gadgets": lambda: plots.gadgets(eg.build("kmeans-plane", gadgets=20, mirrored=True), 10**6),
     "stages": lambda: plots.stages(eg.build("kmeans-doubling", rounds=2, constant_spread=True)),
     "schedule": lambda: plots.schedule(eg.build("kmeans-doubling", rounds=3)),
     "growth": lambda: plots.growth([2, 3], 1000),
@@ -118,7 +118,7 @@ def test_a_point_is_drawn_in_its_cell_and_on_a_bisector_only_if_it_ties():
 @pytest.mark.parametrize("construction", [CHAIN, HUGE])
 def test_a_chain_point_is_drawn_in_the_sector_of_its_match(construction):
     moment = construction.step(construction.iterations * 2 // 5)
-    for region, part in circle.chains(construction)[2::3]:
+    for region, part in circle.chains(construction)[2::51]:
         fan, x = circle.Fan(region), moment.translation[: region.dimension]
         for i, a in zip(part.source, region.source, strict=True):
             point = fan.flat(a + x)

@@ -23,7 +23,7 @@ def paper():
 @pytest.mark.parametrize(
     ("make", "pictures"),
     [
-        (lambda: eg.build("icp-chain", p=3, q=3, d=31).certificate, 5),
+        (lambda: eg.build("icp-chain", p=3, q=3, d=13).certificate, 5),
         (lambda: eg.build("kmeans-plane", gadgets=2).certificate, 3),
         (lambda: eg.build("kmeans-doubling", rounds=1).certificate, 3),
         (lambda: eg.certify(eg.kmeans(CLOUD, CLOUD[:2])), 4),

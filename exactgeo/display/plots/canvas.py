@@ -90,10 +90,11 @@ def dots(ax: Axes, points: Sequence[XY], **style: Any) -> None:
 
 
 def key_below(figure: Canvas, *axes: Axes) -> None:
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in axes:
         handles, names = ax.get_legend_handles_labels()
         entries |= dict(zip(names, handles, strict=True))
     if entries:
-        place = "outside lower center"
-        figure.legend(entries.values(), entries, loc=place, ncols=len(entries), **KEY)
+        figure.legend(
+            entries.values(), entries, loc="outside lower center", ncols=len(entries), **KEY
+        )

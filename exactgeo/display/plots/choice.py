@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 from typing import Any
 
+from exactgeo.constructions.design import Design
 from exactgeo.constructions.kmeans_doubling import Doubling
 from exactgeo.constructions.kmeans_plane import Watchmen
 from exactgeo.constructions.tower import Layout, Tower
 from exactgeo.display.plots import canvas as cv
 from exactgeo.display.plots import circle, frames, rounds, runs, scatter
-from exactgeo.display.plots.plane import gadgets
 from exactgeo.display.plots.overview import schedule
+from exactgeo.display.plots.plane import gadgets
 from exactgeo.display.plots.scales import brief
 from exactgeo.problems import IcpProblem
 from exactgeo.runs.steps import IcpStep
-from exactgeo.workbench.construction import Construction
+from exactgeo.workbench.construction import Construction, build
 
 AROUND, ROWS = 30, 7  # iterations on each side of a step, and regions beside them
 
 
-def step(construction: Construction, t: Any = 0) -> cv.Picture:
+def step(construction: Construction, t: Any = 0) -> Any:
     """Pass t of any run, with the points that change ringed."""
-    design, moment = construction.design, construction.step(t)
+    design, moment = construction.design, runs.moment_at(construction, t)
     t, made = moment.iteration, moment.step
-    figure: cv.Picture
     if isinstance(design, Watchmen):
-        figure = gadgets(construction, t)
+        figure = gadgets(construction, moment)
     elif isinstance(design, Doubling) and design.rounds:
-        figure = rounds.sites(construction, t)
+        figure = rounds.sites(construction, moment)
     elif isinstance(design, Layout):
         figure = cv.canvas(None, "", 10, max(3.2, frames.height(design, moment, ROWS)))
         left, right = figure.subfigures(1, 2, width_ratios=[6, 5])
@@ -48,8 +48,18 @@ def step(construction: Construction, t: Any = 0) -> cv.Picture:
     return figure
 
 
+def _affordable(design: Design) -> int:
+    """Passes that take a second or two. A proof without replay can be about a very slow one."""
+    points, candidates = map(len, design.owners)
+    if isinstance(design, Tower):
+        return min(60, 200_000 // (points * (len(design.lifts) + 1)))
+    if isinstance(design, Doubling):
+        return min(60, 2_000_000 // (points * candidates * (len(design.rounds) + 1)))
+    return 60
+
+
 def gallery(construction: Construction) -> Iterator[cv.Picture]:
-    """Every picture that suits this construction."""
+    """The pictures that suit this construction. A very large one does without its potential."""
     design = construction.design
     if isinstance(construction.problem, IcpProblem):
         yield runs.trajectory(construction)
@@ -58,7 +68,8 @@ def gallery(construction: Construction) -> Iterator[cv.Picture]:
     if isinstance(design, Layout):
         yield frames.regions(construction, construction.next_trigger(0) or 0)
     elif isinstance(design, Doubling) and design.rounds:
-        yield rounds.stages(construction, min(len(design.rounds), 3))
+        # The first rounds are the same however many follow, and far quicker to run alone.
+        yield rounds.stages(build("kmeans-doubling", rounds=min(len(design.rounds), 3)))
     elif isinstance(design, Watchmen):
         yield gadgets(construction, (construction.next_reset(0) or 1) - 1)
     else:
@@ -67,4 +78,5 @@ def gallery(construction: Construction) -> Iterator[cv.Picture]:
         yield runs.reset(construction)
     if circle.chains(construction):
         yield circle.chain(construction)
-    yield runs.potential(construction, last=60)
+    if (last := _affordable(design)) >= 10:
+        yield runs.potential(construction, last=last)

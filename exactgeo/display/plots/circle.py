@@ -6,6 +6,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
+from exactgeo.audit.fixed_points import chosen
 from exactgeo.constructions.design import Part
 from exactgeo.constructions.regions import Region
 from exactgeo.constructions.tower import Tower
@@ -120,7 +121,7 @@ def chain(
         cv.label(ax, f"c{lowered(j)}", stops[j], dx=11, fontsize=10)
     for i, point in enumerate(points):
         if abs(angle := fan.angle(point)) <= wide:
-            j = region.path.index(moment.step.matches[part.source[i]] - part.target[0])
+            j = region.path.index(chosen(moment.step)[part.source[i]] - part.target[0])
             here, colour = _at(INNER, angle), cv.RED if 0 < j < q else cv.BLUE
             ax.plot(*zip(here, stops[j], strict=True), color=colour, lw=1.1)
             cv.dots(ax, [here], color=colour, ms=7)

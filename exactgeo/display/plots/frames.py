@@ -6,11 +6,12 @@ from typing import Any
 from gmpy2 import mpq
 from matplotlib.axes import Axes
 
+from exactgeo.audit.fixed_points import chosen
 from exactgeo.constructions.design import Part
 from exactgeo.constructions.regions import Region
 from exactgeo.constructions.tower import Layout
 from exactgeo.display.plots import canvas as cv
-from exactgeo.display.plots.scales import lowered
+from exactgeo.display.plots.scales import bounded, lowered
 from exactgeo.display.plots.scatter import matching
 from exactgeo.errors import InputError
 from exactgeo.points import Point
@@ -28,13 +29,13 @@ def _lead(y: Point, own: Point, rival: Point) -> mpq:
 
 
 def place(y: Point, stops: list[Point], j: int) -> float:
-    """Where to draw y, whose nearest target is j. Bisectors are at the halves, and only a tie is."""
+    """Where to draw y, whose nearest target is j. Only a tie is on a bisector, at a half."""
     leads = {i - j: _lead(y, stops[j], stops[i]) for i in (j - 1, j + 1) if 0 <= i < len(stops)}
     side = min(leads, key=leads.__getitem__)
     lead = leads[side]
     if lead <= 0:
         return j + side / 2
-    share = float(lead / sum(leads.values())) if len(leads) == 2 else float(min(lead, mpq(10**9)))
+    share = float(lead / sum(leads.values())) if len(leads) == 2 else bounded(lead, 10**9)
     depth = 0.1 + 0.8 * share if share <= 0.5 else 1.2 - 0.7 / (1 + math.log(2 * share) / 2)
     return j + side * (0.5 - depth)
 
@@ -43,7 +44,7 @@ def _row(ax: Axes, height: int, placed: Placed, moment: Moment) -> None:
     region, part = placed
     path, x = region.path, Point(moment.translation[: region.dimension])
     stops, rank = [region.target[j] for j in path], {j: i for i, j in enumerate(path)}
-    nearest = [rank[moment.step.matches[i] - part.target[0]] for i in part.source]
+    nearest = [rank[chosen(moment.step)[i] - part.target[0]] for i in part.source]
     moved = {change.point for change in moment.step.changed}
     busy = [j for i, j in zip(part.source, nearest, strict=True) if i in moved]
     focus = [*busy, *(j for j in nearest if 0 < j < len(stops) - 1), nearest[-1]][0]
@@ -71,7 +72,7 @@ def _row(ax: Axes, height: int, placed: Placed, moment: Moment) -> None:
                 cv.dots(ax, [here], **cv.RING | {"ms": 10})
 
 
-def chosen(design: Layout, moment: Moment, rows: int) -> tuple[list[Placed], list[Placed], int]:
+def _selected(design: Layout, moment: Moment, rows: int) -> tuple[list[Placed], list[Placed], int]:
     """Rows, panels, and how many regions are left out. Those in which a point moves come first."""
     moving = {move.region for move in moment.moves}
     placed = [
@@ -87,7 +88,7 @@ def chosen(design: Layout, moment: Moment, rows: int) -> tuple[list[Placed], lis
 
 
 def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
-    lines, free, left_out = chosen(design, moment, rows)
+    lines, free, left_out = _selected(design, moment, rows)
     heights = [len(lines) + 1.0] * bool(lines) + [4.0] * bool(free)
     grid = figure.add_gridspec(len(heights), max(1, len(free)), height_ratios=heights)
     if lines:
@@ -105,14 +106,14 @@ def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
         ax.set(xlim=(0, 1), ylim=(0.45 - max(len(lines), 2), 0.65))
     for column, (region, part) in enumerate(free):
         x = moment.translation[: region.dimension]
-        matches = [moment.step.matches[i] - part.target[0] for i in part.source]
+        matches = [chosen(moment.step)[i] - part.target[0] for i in part.source]
         moved = [c.point - part.source[0] for c in moment.step.changed if c.point in part.source]
         ax = figure.add_subplot(grid[-1, column])
         matching(ax, cv.clipped(part.name), region.source, x, region.target, matches, moved)
 
 
 def height(design: Layout, moment: Moment, rows: int) -> float:
-    lines, free, _ = chosen(design, moment, rows)
+    lines, free, _ = _selected(design, moment, rows)
     return (0.5 * max(len(lines), 2) + 0.9) * bool(lines) + 2.8 * bool(free)
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from exactgeo.audit.fixed_points import chosen
 from exactgeo.constructions.kmeans_plane import RATIO, STATES, UNIT, Watchmen
 from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.runs import moment_at
 from exactgeo.display.plots.scales import brief
 from exactgeo.display.plots.scatter import shade_cells
 from exactgeo.errors import InputError
@@ -44,7 +46,7 @@ def _gadget(ax: Axes, design: Watchmen, moment: Moment, level: int, title: str) 
     for name, (x, y, weight) in UNIT.items():
         i = design.point_names.index(f"{name}{level}")
         size = 3 + 1.3 * math.sqrt(weight)
-        cv.dots(ax, [(x, y)], color=colour(moment.step.labels[i]), ms=size)
+        cv.dots(ax, [(x, y)], color=colour(chosen(moment.step)[i]), ms=size)
         cv.label(ax, name, (x, y), *_SIDES.get(name, (9, 0)))
         if i in moved:
             cv.dots(ax, [(x, y)], **cv.RING | {"ms": size + 5, "mew": 1.2})
@@ -56,7 +58,7 @@ def _key(figure: cv.Canvas, ax: Axes) -> None:
     for name, colour in (("with a", cv.BLUE), ("with e", cv.ORANGE), ("lent below", cv.GREEN)):
         ax.plot([], [], "o", color=colour, label=name)
     ax.plot([], [], "x", color=cv.INK, mew=1.5, label="centre")
-    ax.plot([], [], **cv.RING | {"ms": 9}, label="changes its cluster")
+    ax.plot([], [], "o", ms=9, mfc="none", mec=cv.RED, mew=1.6, label="changes its cluster")
     cv.key_below(figure, ax)
 
 
@@ -67,7 +69,7 @@ def _state(design: Watchmen, t: int, level: int) -> str:
 
 def gadgets(construction: Construction, t: Any = 0, into: cv.Canvas | None = None) -> Any:
     """Three neighbouring gadgets in pass t, up to the highest in which a point moves."""
-    design, moment = construction.design, construction.step(t)
+    design, moment = construction.design, moment_at(construction, t)
     if not isinstance(design, Watchmen):
         raise InputError("plots.gadgets draws a construction of the family kmeans-plane")
     busy = [design.owners[0][change.point].level for change in moment.step.changed]
@@ -76,7 +78,8 @@ def gadgets(construction: Construction, t: Any = 0, into: cv.Canvas | None = Non
     figure = cv.canvas(into, "the gadgets and their cells", 10, 2.8)
     axes = figure.subplots(1, len(levels), squeeze=False)[0]
     for ax, level in zip(axes, levels, strict=True):
-        title = f"gadget {level} → {_state(design, moment.iteration, level)}"
+        passes = range(max(moment.iteration - 1, 0), moment.iteration + 1)
+        title = f"gadget {level}: {' → '.join({_state(design, s, level): 0 for s in passes})}"
         _gadget(ax, design, moment, level, title)
     words = (
         f"Pass {brief(moment.iteration)}. Each gadget is {RATIO} times the size of the one before"

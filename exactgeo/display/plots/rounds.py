@@ -4,8 +4,10 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from exactgeo.audit.fixed_points import chosen
 from exactgeo.constructions.kmeans_doubling import Doubling
 from exactgeo.display.plots import canvas as cv
+from exactgeo.display.plots.runs import moment_at
 from exactgeo.display.plots.scales import Ruler, brief
 from exactgeo.errors import InputError
 from exactgeo.numbers import integer
@@ -50,7 +52,7 @@ def _sites(ax: Axes, design: Doubling, moment: Moment, number: int, title: str) 
     moved = {change.point for change in moment.step.changed}
     for kind, point in sites.items():
         i = next(i for i in part.source if design.point_names[i].startswith(kind))
-        home, _, colour = centers.get(moment.step.labels[i], (old, "", cv.BLUE))
+        home, _, colour = centers.get(chosen(moment.step)[i], (old, "", cv.BLUE))
         here = page(point)
         # P, Q and R lie in a row with their centres, so their lines bend apart.
         bend = 0.25 * (1 if home[0] < here[0] else -1) * (abs(here[1] - home[1]) < 0.1)
@@ -90,7 +92,7 @@ def _design(construction: Construction) -> Doubling:
 def _key(figure: cv.Canvas, ax: Axes) -> None:
     ax.plot([], [], "o", color=cv.GREY, label="site, evenly spaced (Q and R hold k points each)")
     ax.plot([], [], "X", color=cv.GREY, ms=8, label="centre")
-    ax.plot([], [], **cv.RING | {"ms": 9}, label="changes its cluster")
+    ax.plot([], [], "o", ms=9, mfc="none", mec=cv.RED, mew=1.6, label="changes its cluster")
     cv.key_below(figure, ax)
 
 
@@ -119,7 +121,7 @@ def stages(construction: Construction, number: Any = None, into: cv.Canvas | Non
 
 def sites(construction: Construction, t: Any, into: cv.Canvas | None = None) -> Any:
     """Three neighbouring rounds in pass t, up to the highest in which a point moves."""
-    design, moment = _design(construction), construction.step(t)
+    design, moment = _design(construction), moment_at(construction, t)
     busy = [design.owners[0][change.point].level for change in moment.step.changed]
     top = min(len(design.rounds), max([3, *busy]))
     numbers = range(max(1, top - 2), top + 1)

@@ -25,6 +25,7 @@ from exactgeo.points import Point
 from exactgeo.problems import IcpProblem
 from exactgeo.runs.steps import IcpStep
 from exactgeo.workbench.construction import Construction
+from exactgeo.workbench.moments import Moment
 
 USUAL, MOST = 300, 5000  # iterations in one picture
 RESET_STEPS = (
@@ -41,6 +42,11 @@ def window(construction: Construction, first: Any, last: Any, usual: int = USUAL
     if last - first > MOST:
         raise InputError(f"a picture holds {MOST:,} iterations; choose first and last closer")
     return range(first, last + 1)
+
+
+def moment_at(construction: Construction, t: Any) -> Moment:
+    """A moment may stand for its iteration, so that its pass is not made again."""
+    return t if isinstance(t, Moment) and t.design is construction.design else construction.step(t)
 
 
 def about(construction: Construction, times: range) -> str:
@@ -214,7 +220,7 @@ def potential(
         name = "potential φ" if problem.k == len(problem.source) else "objective φ + (k − |A|)‖x‖²"
     figure = cv.canvas(into, "the potential", 9, 3.4)
     ax = figure.subplots()
-    cv.dress(ax, f"The {name} never rises: {about(construction, times)}", clock.name)
+    cv.dress(ax, f"The {name} never rises: {about(construction, times)}", clock.name, "log scale")
     above = [value - values[-1] for value in values]
     falls = [a - b for a, b in pairwise(values)]
     series = ("above its last value here", above, cv.INK, 0), ("fall to t + 1", falls, cv.BLUE, 3)

@@ -28,8 +28,13 @@ def log10(value: Rational) -> float:
     return math.log10(int(exact.numerator)) - math.log10(int(exact.denominator))
 
 
+def bounded(value: mpq, most: int) -> float:
+    """The value as a float, held between −most and most."""
+    return float(max(mpq(-most), min(value, mpq(most))))
+
+
 def brief(value: Rational) -> str:
-    full, digits = text(value), 5 if 1000 <= abs(value) < 10**5 else 3
+    full, digits = text(value), 5 if 1000 <= abs(mpq(value)) < 10**5 else 3
     fits = len(full) <= (4 if "/" in full else 7)
     return (full if fits else f"≈{approximate(value, digits)}").replace("-", "−")
 
@@ -79,7 +84,7 @@ class Linear:
 
     def __call__(self, value: Rational) -> float:
         # A centre may start very far from the points, and only needs to be off the page.
-        return float(max(-(10**30), min((value - self.origin) / self.unit, 10**30)))
+        return bounded((value - self.origin) / self.unit, 10**30)
 
     def mark(self, axis: Axis, most: int = 6) -> None:
         axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
@@ -93,6 +98,13 @@ def collapses(values: Iterable[Rational]) -> bool:
     knots = sorted(set(map(mpq, values)))
     gaps = sorted(b - a for a, b in pairwise(knots))
     return bool(gaps) and gaps[(len(gaps) - 1) // 2] * 20 * len(gaps) < knots[-1] - knots[0]
+
+
+def along_a_line(values: Sequence[Rational]) -> Scale:
+    """For marks in one row, which cannot pass one another as they can in a plane."""
+    knots = sorted(set(map(mpq, values)))
+    touching = sum((b - a) * 150 < knots[-1] - knots[0] for a, b in pairwise(knots))
+    return Ruler(knots) if len(knots) <= 300 and touching * 4 > len(knots) else fitting(knots)
 
 
 def fitting(values: Sequence[Rational]) -> Scale:

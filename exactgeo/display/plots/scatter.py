@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from exactgeo.display.plots import canvas as cv
-from exactgeo.display.plots.scales import Linear, Scale, caption, collapses, fitting
+from exactgeo.display.plots.scales import Linear, Scale, along_a_line, caption, collapses, fitting
 from exactgeo.points import Point
 from exactgeo.runs.steps import KMeansStep
 
@@ -28,8 +28,9 @@ class Frame:
         spans = [max(column) - min(column) for column in columns]
         self.true = len(columns) == 2 and not any(map(collapses, columns))
         self.true &= min(spans) * 20 >= max(spans)
+        choose = fitting if len(columns) == 2 else along_a_line
         self.scales: list[Scale] = [
-            Linear(column, max(spans)) if self.true else fitting(column) for column in columns
+            Linear(column, max(spans)) if self.true else choose(column) for column in columns
         ]
         title += f" (2 of {len(points[0])} coordinates)" * (len(points[0]) > 2)
         cv.dress(ax, title, *(caption(f"coordinate {i}", s) for i, s in enumerate(self.scales)))

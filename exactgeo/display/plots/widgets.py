@@ -9,7 +9,7 @@ from matplotlib.patches import ConnectionPatch
 
 from exactgeo.constructions.widgets import LinearShifter, Redirector
 from exactgeo.display.plots import canvas as cv
-from exactgeo.display.plots.scales import brief, lowered, raised
+from exactgeo.display.plots.scales import bounded, brief, lowered, raised
 from exactgeo.errors import InputError
 from exactgeo.problems import tie_rule
 
@@ -59,12 +59,12 @@ def _tie(ax: Axes, widget: Redirector, winner: str) -> None:
     """In units of the distance between the targets, with v pointing right."""
     v, y = widget.v, widget.y
     along = y.dot(v) / v.squared_norm()
-    across = (y - v * along).squared_norm() / (v * widget.k).squared_norm()
+    across = bounded((y - v * along).squared_norm() / (v * widget.k).squared_norm(), 1)
     # Far enough from the tie to be seen, and near enough to be on the page.
-    side = max(-0.55, min(float(max(-1, min(along / widget.k, 1))), 0.55))
+    side = max(-0.55, min(bounded(along / widget.k, 1), 0.55))
     to_scale = abs(side) >= 0.08 and abs(side) < 0.55 and across < 0.04
     if abs(side) < 0.08:
-        side = math.copysign(0.08, side) if along else 0
+        side = 0.08 * ((along > 0) - (along < 0))
     rest, tie = (0.5 - side, 0.3 - math.sqrt(min(across, 0.04))), (0.5, 0.3)
     note = "a and a + y are drawn above the line" if to_scale else "y is not to scale"
     cv.bare(ax, f"{cv.clipped(widget.name)}, in its own frame", f"v points right; {note}")
