@@ -85,13 +85,12 @@ def default_threads():
     _floats(range(1), -1, time.perf_counter)
 
 
-def _plain_pass(step):
-    problem = step.problem
+def _plain_pass(problem, state):
     if problem.algorithm == "icp":
         sets = list(problem.source), list(problem.target)
-        return partial(peers.plain_icp_pass, *sets, problem.k, step.translation)
+        return partial(peers.plain_icp_pass, *sets, problem.k, state)
     points, weights = list(problem.points), list(problem.all_weights())
-    return partial(peers.plain_kmeans_pass, points, weights, list(step.centers))
+    return partial(peers.plain_kmeans_pass, points, weights, list(state))
 
 
 def constructions():
@@ -99,8 +98,9 @@ def constructions():
     for family, parameters, target in CONSTRUCTIONS:
         construction = eg.build(family, **parameters)
         seconds, result = timed(partial(driver.run, construction.problem))
-        samples = [construction.step(result.iterations * i // 6) for i in range(1, 6)]
-        plain = sum(timed(_plain_pass(step), budget=0.1)[0] for step in samples) / len(samples)
+        states = [construction.step(result.iterations * i // 6).state for i in range(1, 6)]
+        passes = [_plain_pass(result.problem, state) for state in states]
+        plain = sum(timed(one, budget=0.05)[0] for one in passes) / len(passes)
         each = seconds / result.iterations
         name = " ".join([family, *(f"--{key} {value}" for key, value in parameters.items())])
         times = map(duration, (seconds, each, plain))

@@ -86,7 +86,7 @@ class Point(Shown, tuple[mpq, ...]):
     __array_ufunc__ = None
 
     def dot(self, other: Any) -> mpq:
-        return sum([a * b for a, b in zip(self, self._like(other), strict=True)], _ZERO)
+        return sum(map(operator.mul, self, self._like(other)), _ZERO)  # type: ignore[no-any-return]
 
     def squared_norm(self) -> mpq:
         return self.dot(self)

@@ -9,6 +9,7 @@ from exactgeo.numbers import integer
 from exactgeo.problems import IcpProblem, KMeansProblem, Problem
 from exactgeo.runs.results import IcpResult, KMeansResult, Result
 from exactgeo.runs.steps import IcpStep, KMeansStep, Step
+from exactgeo.runs.threads import serial_blas
 
 Tick = Callable[[], object] | None  # called once for each pass
 
@@ -31,6 +32,7 @@ def steps(problem: Problem, max_iter: Any = None, first: int = 0) -> Iterator[St
 def run(problem: IcpProblem, max_iter: Any = None, tick: Tick = None) -> IcpResult: ...
 @overload
 def run(problem: KMeansProblem, max_iter: Any = None, tick: Tick = None) -> KMeansResult: ...
+@serial_blas
 def run(problem: Problem, max_iter: Any = None, tick: Tick = None) -> Result:
     tie_count, empty = 0, set()
     for step in steps(problem, max_iter):

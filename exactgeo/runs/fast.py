@@ -142,7 +142,6 @@ class _KMeansStep(_Lazy, KMeansStep):
 def quietly(passes: Iterator[AnyStep]) -> Iterator[AnyStep]:
     """Run under NumPy's default settings: underflow, which the bounds allow for, must not raise."""
     context = Context()  # NumPy keeps its settings there
-    context.run(np.setbufsize, 1024)  # or it copies the operands of broadcasts
     while (step := context.run(next, passes, None)) is not None:
         yield step
 
@@ -185,8 +184,9 @@ def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]
     for t in count(first):
         now = nearest.update(sites)
         rows = sums = masses.moved(sums, now.found.points, now.before, now.found.labels)
-        empty = [j for j, weight in enumerate(sums[:, -1].tolist()) if not weight]
-        if empty:
+        empty = []
+        if not all(sums[:, -1].tolist()):
+            empty = np.flatnonzero(sums[:, -1] == 0).tolist()
             rows = np.where(sums[:, -1:] == 0, sites.rows, sums)
         following = Centers(points, rows, _touched(now, sites.size), sites.integral)
         step = _KMeansStep(

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable
 from functools import cache, wraps
+from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_LIMITING = Lock()
 
 
 def tree_workers() -> int:
@@ -17,6 +20,7 @@ def tree_workers() -> int:
 
 @cache
 def _libraries() -> list[Any]:
+    import numpy  # noqa: F401 (only a library that is loaded can be found)
     from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
@@ -27,13 +31,19 @@ def serial_blas(function: Callable[Arguments, Result]) -> Callable[Arguments, Re
 
     @wraps(function)
     def limited(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        counts = [(blas, count) for blas in _libraries() if (count := blas.num_threads or 1) > 1]
+        if not _LIMITING.acquire(blocking=False):  # an outer call has done it
+            return function(*arguments, **options)
+        counts = []
         try:
+            counts = [
+                (blas, count) for blas in _libraries() if (count := blas.num_threads or 1) > 1
+            ]
             for blas, _ in counts:
                 blas.set_num_threads(1)
             return function(*arguments, **options)
         finally:
             for blas, count in counts:
                 blas.set_num_threads(count)
+            _LIMITING.release()
 
     return limited

@@ -167,9 +167,9 @@ def test_numpy_settings_neither_matter_nor_change():
     points = np.random.default_rng(0).random((600, 2)) * np.tile([[1], [1e-300]], (300, 1))
     expected = eg.kmeans(points, points[:4]).inertia
     with np.errstate(all="raise"):
-        before = np.geterr(), np.getbufsize()
+        before = np.geterr()
         for step in eg.kmeans_steps(points, points[:4]):  # noqa: B007
-            assert (np.geterr(), np.getbufsize()) == before
+            assert np.geterr() == before
         assert step.inertia == expected
 
 

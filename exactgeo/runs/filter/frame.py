@@ -151,7 +151,8 @@ class CenterFrame(Frame):
         self.sites = quotients(tops, bottoms, self.power)
 
     def _centred(self, rows: Array) -> tuple[Array, Array]:
-        return rows[:, :-1] - rows[:, -1:] * self.origin, rows[:, -1:]
+        weights = rows[:, -1:]
+        return rows[:, :-1] - weights * self.origin, weights
 
     def move(self, sites: Centers) -> tuple[Array, float]:
         moved, steps = sites.moved, np.zeros(sites.size)
