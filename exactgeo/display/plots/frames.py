@@ -1,6 +1,7 @@
 """Each region of an ICP construction in its own frame."""
 
 import math
+import textwrap
 from typing import Any
 
 from gmpy2 import mpq
@@ -100,7 +101,7 @@ def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
         cv.bare(ax, "Each region in its own frame", note)
         for i, placed in enumerate(lines):
             _row(ax, -i, placed, moment)
-        names = [cv.clipped(part.name, 38) for _, part in lines]
+        names = [textwrap.fill(cv.clipped(part.name, 44), 26) for _, part in lines]
         ax.set_yticks([0.1 - i for i in range(len(lines))], names, parse_math=False, usetex=False)
         ax.tick_params(length=0)
         ax.set(xlim=(0, 1), ylim=(0.45 - max(len(lines), 2), 0.65))
@@ -109,7 +110,7 @@ def draw(figure: cv.Canvas, design: Layout, moment: Moment, rows: int) -> None:
         matches = [chosen(moment.step)[i] - part.target[0] for i in part.source]
         moved = [c.point - part.source[0] for c in moment.step.changed if c.point in part.source]
         ax = figure.add_subplot(grid[-1, column])
-        matching(ax, cv.clipped(part.name), region.source, x, region.target, matches, moved)
+        matching(ax, cv.clipped(part.name, 26), region.source, x, region.target, matches, moved)
 
 
 def height(design: Layout, moment: Moment, rows: int) -> float:

@@ -36,8 +36,8 @@ def float64(construction: Construction, last: Any = None, into: cv.Canvas | None
     scale = Ruler([x[0] for x in exact + floated], graded=True)
     figure = cv.canvas(into, "exact arithmetic against float64", 9, 3.4)
     ax = figure.subplots()
-    counts = f"{brief(construction.iterations)} iterations, and float64 takes {'' if stopped else 'over '}"
-    cv.dress(ax, f"The exact run takes {counts}{len(floated) - 1}", Clock(0).name)
+    title = f"The exact run takes {brief(construction.iterations)} iterations, and float64 takes"
+    cv.dress(ax, f"{title} {'' if stopped else 'over '}{len(floated) - 1}", Clock(0).name)
     ax.set_ylabel(caption("x[0]", scale), fontsize=9)
     lines = [[(t, scale(x[0])) for t, x in enumerate(xs)] for xs in (exact, floated)]
     size = 4 if len(times) <= 130 else 0
