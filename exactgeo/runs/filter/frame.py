@@ -98,15 +98,15 @@ class Frame(ABC):
     def move(self, sites: Any) -> tuple[Any, float]:
         """Follow the sites. Gives bounds on the step of each, and on the longest."""
 
-    def _slack(self, norms: Any) -> Any:
+    def slack(self, norms: Any) -> Any:
         return norms * self.error + (self.offset * self.error + TINY)
 
     def above(self, distances: Any, norms: Any) -> Any:
         """Upper bounds on true distances, from computed ones and the norms of their points."""
-        return distances * (1 + self.error) + self._slack(norms)
+        return distances * (1 + self.error) + self.slack(norms)
 
     def below(self, distances: Any, norms: Any) -> Any:
-        return distances * (1 - self.error - self.pruning) - self._slack(norms)
+        return distances * (1 - self.error - self.pruning) - self.slack(norms)
 
 
 class TargetFrame(Frame):

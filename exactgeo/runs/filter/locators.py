@@ -52,6 +52,14 @@ def _gathered(parts: list[Located]) -> Located:
     return rows, first, second
 
 
+def _dwarfed(frame: Frame) -> bool:
+    """Whether an outlier has set a scale at which most points would vanish in float32."""
+    if not frame.power and frame.source.table.integral:
+        return False
+    sizes = np.sort(lengths(frame.points(slice(0, None, frame.count // 32 + 1))))
+    return sizes[len(sizes) * 3 // 4] < 2.0**-25
+
+
 class Products:
     """All distances at once, as (p, ‖p‖², 1) · (−2c, 1, ‖c‖²), shrunk to be lower bounds."""
 
@@ -59,9 +67,12 @@ class Products:
 
     def __init__(self, frame: Frame) -> None:
         self.frame, count, d = frame, len(frame.sites), frame.dimension
-        kind: Any = np.float32 if count <= 1024 and d <= 4096 else np.float64
+        kind: Any = (
+            np.float32 if count <= 1024 and d <= 4096 and not _dwarfed(frame) else np.float64
+        )
         self.keys = np.int32 if kind is np.float32 else np.int64
         unit = float(np.finfo(kind).eps) / 2
+        self.underflow = _FLOOR if kind is np.float32 else 0.0
         self.shrink = (3.1 * d + 16) * unit + 2.0**-48
         self.blur = 8 * count * unit + 2.0**-19
         self.batch = max(_BLOCK >> 12, _BLOCK // count, 1)
@@ -84,7 +95,7 @@ class Products:
         sites = frame.sites - frame.shift if frame.fixed else frame.sites
         np.multiply(sites, -2, out=self.sites[:, :-2], casting="same_kind")
         self.sites[:, -1] = np.vecdot(sites, sites) * (1 - self.shrink)
-        self.floor = _FLOOR + 2.0**22 * (frame.offset * frame.error) ** 2
+        self.floor = self.underflow + 2.0**22 * frame.slack(0) ** 2
 
     def _scores(self, rows: Array) -> Array:
         """One row for each site, and one column for each of the rows, which rise."""
@@ -100,8 +111,8 @@ class Products:
             points[:, :-2] = self.bytes.take(rows, axis=0)
             points[:, -2] = self.norms.take(rows)
         if d > 4 * len(self.sites):  # BLAS is quicker this way round
-            return points.dot(self.sites.T).T.copy()
-        return self.sites.dot(points.T)
+            return (points @ self.sites.T).T.copy()
+        return self.sites @ points.T
 
     def _searched(self, rows: Array) -> Located:
         if len(rows) <= self.batch:
