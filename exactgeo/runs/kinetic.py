@@ -19,12 +19,17 @@ from exactgeo.arrays import Array
 from exactgeo.runs.sites import Candidates, Centers, Found, Targets
 from exactgeo.runs.tables import Table, largest
 
-_CACHED = 1 << 18  # entries that either search may keep for later
+_CACHED = 1 << 26  # about the bytes that either search may keep for later
 _MOST_PAIRS = 1 << 19  # k-means holds an object for each point and centre
 
 
 def _rows(table: Table, factor: Any = 1) -> Array:
     return table.objects(table.values) * mpz(factor)
+
+
+def _cached(function: Callable[..., Any], numbers: int, bits: int) -> Callable[..., Any]:
+    """For a function whose result holds so many numbers of so many bits."""
+    return lru_cache(2 + _CACHED // (numbers * (64 + bits // 8) + 1))(function)
 
 
 class _Kinetic:
@@ -65,7 +70,8 @@ class CellSearch(_Kinetic):
         self.norms = (self.target * self.target).sum(axis=1)
         self.order = self.target[:, 0].argsort()
         self.ranks = self.order.argsort()
-        self.walls = lru_cache(2 + _CACHED // (len(self._neighbours(0)) + 1))(self._walls)
+        numbers = len(self._neighbours(0)) * (target.dimension + 6)
+        self.walls = _cached(self._walls, numbers, largest(self.target).bit_length())
         self.x, self.travel = self._whole(sites), mpz(0)
         self.alarms = [(self.travel, i) for i in range(source.count)]
 
@@ -99,8 +105,8 @@ class CellSearch(_Kinetic):
             site, walls = self.walls(j)
             away = sum(map(abs, map(sub, y, site)))
             least, nearest = 0, [j]
-            room = limit = walls[-1][0] + away if walls else 0  # any start is sound
-            limit += away
+            room = walls[-1][0] + away if walls else 0  # any start is sound
+            limit = away + room
             for half, other, normal, offset, length in walls:
                 if half > limit:  # this wall and all later ones are more than `room` from y
                     break
@@ -148,7 +154,7 @@ class ColumnSearch(_Kinetic):
         self.axes = [pack((x + reach).tolist(), self.slot) - reach * self.ones for x in points.T]
         # The added 1 keeps the last slot from being 0, which `unpack` would drop.
         self.norms = pack(((points * points).sum(axis=1) + 1).tolist(), self.slot)
-        self.column = lru_cache(max(1, _CACHED // len(points)))(self._column)
+        self.column = _cached(self._column, len(points), self.slot)
         self.columns = [self.column(*row) for row in centers.tolist()]
         self.others = [0] * len(points)  # no other centre is nearer than this
         self.members: list[set[int]] = [set() for _ in self.columns]

@@ -75,28 +75,24 @@ class Sums:
         self.machine = points.machine and (weights is None or weights.machine)
         self.short = False
         if not self.machine:
-            rows = np.column_stack(
-                [points.objects(points.values), np.full(points.count, 1, object)]
-            )
+            ones = np.ones(points.count, object)
+            rows = np.column_stack([points.objects(points.values), ones])
             self.rows = rows if weights is None else rows * weights.objects(weights.values)
             return
         width, room = weights.width if weights else 0, _EXACT - most.bit_length()
         self.weight_bits = min(width, room // 2)
         self.bits = room - self.weight_bits
-        # Short sums stay in int64, with room to take a multiple of a point from them.
-        self.short = points.width + width + most.bit_length() < 62
-        self.kind: Any = (
-            np.float32 if points.width + width + most.bit_length() <= 24 else np.float64
-        )
+        longest = points.width + width + most.bit_length()
+        self.short = longest < 62  # stays in int64, with room to take a multiple of a point away
+        self.kind: Any = np.float32 if longest <= 24 else np.float64
         small = points.values.size * -(-points.width // self.bits) <= _HELD
         self.held = self._split(points.values) if small else None
         few = groups <= min(8 * points.dimension, 1024)
         self.units: Array | None = np.eye(groups + 1, groups, dtype=self.kind) if few else None
 
     def nothing(self) -> Array:
-        return np.zeros(
-            (self.groups, self.points.dimension + 1), np.int64 if self.short else object
-        )
+        kind = np.int64 if self.short else object
+        return np.zeros((self.groups, self.points.dimension + 1), kind)
 
     @cached_property
     def squared_norms(self) -> mpq:
@@ -109,9 +105,8 @@ class Sums:
             return self._moved_limbs(sums, points, before, after)
         sums = sums.copy()
         if len(points) <= 4 * self.groups:
-            for point, old, new in zip(
-                points.tolist(), before.tolist(), after.tolist(), strict=True
-            ):
+            moves = zip(points.tolist(), before.tolist(), after.tolist(), strict=True)
+            for point, old, new in moves:
                 if new >= 0:
                     sums[new] += self.rows[point]
                 if old >= 0:
@@ -121,9 +116,8 @@ class Sums:
                 order = np.argsort(labels)
                 groups = np.split(points[order], np.searchsorted(labels[order], range(self.groups)))
                 for row, group in zip(sums, groups[1:], strict=True):
-                    row += np.fromiter(
-                        (sign * summed(x) for x in self.rows[group].T.tolist()), object
-                    )
+                    columns = self.rows[group].T.tolist()
+                    row += np.fromiter((sign * summed(column) for column in columns), object)
         return sums
 
     def exchanged(self, sums: Array, joining: Array, leaving: Array) -> Array:
@@ -151,9 +145,8 @@ class Sums:
                 powers, limbs = self.held[0], self.held[1].take(rows, axis=0)
             else:
                 powers, limbs = self._split(self.points.values.take(rows, axis=0))
-            for p, mass in (
-                _limbs(weights, weights.values[rows], self.weight_bits) if weights else _ONE
-            ):
+            masses = _limbs(weights, weights.values[rows], self.weight_bits) if weights else _ONE
+            for p, mass in masses:
                 amounts = limbs * mass.astype(self.kind) if weights else limbs
                 gains = self._gains(amounts, before[part], after[part])
                 found[p, powers] = found[p, powers] + gains if (p, powers) in found else gains
@@ -169,10 +162,8 @@ class Sums:
     def _gains(self, amounts: Array, old: Array, new: Array) -> Array:
         """What each group gains when these rows go from `old` to `new`."""
         if self.units is None:
-            size = self.groups + 1
-            lost, won = (
-                [np.bincount(x, y, size)[1:] for y in amounts.T] for x in (old + 1, new + 1)
-            )
+            size, ends = self.groups + 1, (old + 1, new + 1)
+            lost, won = ([np.bincount(end, x, size)[1:] for x in amounts.T] for end in ends)
             return np.subtract(won, lost).T
         return (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T.dot(amounts)
 

@@ -46,6 +46,7 @@ class Table:
     """A point set as numerators over one `denominator`. The numerators are `values · 2**shift`.
 
     They are integers, but for sets with many unrelated denominators, where they stay `mpq`.
+    A small set that is for `summing` holds them as objects, and is then not `machine`.
     """
 
     def __init__(self, points: PointSet, summing: bool = True) -> None:

@@ -9,6 +9,7 @@ from exactgeo import Point, PointSet
 from exactgeo.runs import tables
 from exactgeo.runs.filter.frame import CenterFrame, TargetFrame
 from exactgeo.runs.filter.locators import Products, Tree
+from exactgeo.runs.filter.search import FilteredSearch
 from exactgeo.runs.sites import Centers, Targets
 from exactgeo.runs.sums import Sums, inner, total
 from exactgeo.runs.tables import Table
@@ -36,6 +37,22 @@ def test_bounds_hold_the_true_distances(kind, dimension, monkeypatch):
     check_bounds(frame, table.denominator, [p + x for p in points], sites)
     centers = PointSet([(c + sites[0] * 2) / 3 for c in sites])
     check_bounds(CenterFrame(Centers.of(centers, table, None)), table.denominator, points, centers)
+
+
+def test_bounds_hold_when_indices_take_many_bits():
+    rng = np.random.default_rng(0)
+    points, sites = PointSet(rng.random(20)), PointSet(9 + rng.random(1000))
+    table = Table(points)
+    check_bounds(CenterFrame(Centers.of(sites, table, None)), table.denominator, points, sites)
+
+
+def test_a_margin_ends_where_the_shortlist_does():
+    table = Table(PointSet([0, 9]))
+    sites = Centers.of(PointSet([1, 3, 8]), table, None)
+    settle = FilteredSearch(sites, last=False)._settle
+    best, margins = settle(sites, np.array([0]), np.array([[2, 0]]), np.array([2.0]), [])
+    assert best == [0]
+    assert 0.99 < margins[0] <= 1
 
 
 def test_bounds_hold_when_a_long_shift_cancels():
