@@ -191,7 +191,7 @@ def test_a_stopped_sweep_resumes_with_no_trial_lost_or_repeated(tmp_path, monkey
     else:
         os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate(timeout=60)[1]  # ends only once the workers have gone too
-    assert how == "kill" or (process.returncode, errors) == (130, b"\ninterrupted\n")
+    assert how == "kill" or (process.returncode, errors) == (130, b"interrupted\n")
     saved = output.read_text().count("\n") - 1
     assert 5 <= saved < 450
 

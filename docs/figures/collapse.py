@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import exactgeo as eg
-from exactgeo.display.sweep import image, sweep_figure
+from exactgeo.display import plots
 
 INSTANCES = {
     "icp-chain, p = q = 5, d = 2": eg.build("icp-chain", p=5, q=5, d=2),
@@ -15,4 +15,4 @@ sweeps = {title: eg.smooth(one, "1e-22:1:23", trials=100) for title, one in INST
 for title, sweep in sweeps.items():
     inside = [trial.iterations for trial in sweep.trials if trial.within_radius]
     print(f"{title}\n{sweep}\n{len(inside)} trials inside the radius, with counts {set(inside)}\n")
-Path(__file__).with_suffix(".png").write_bytes(image(sweep_figure(sweeps), "png"))
+Path(__file__).with_suffix(".png").write_bytes(plots.collapse(sweeps).data("png"))

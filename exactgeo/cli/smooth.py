@@ -109,9 +109,7 @@ def _sweep(
         click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     sweep = sweeps.smooth(problem, output=output, **{**rest, "seed": rest["seed"] or 0})
 
-    from exactgeo.display.sweep import image
-
-    write_file(picture, image(sweep.plot(title), kind))
+    write_file(picture, sweep.plot(title).data(kind))
     if as_json:
         print_json({**_document(sweep), "inputs": inputs.record()})
     else:

@@ -64,10 +64,10 @@ class Sweep:
 
     def plot(self, title: str | None = None) -> Any:
         """A matplotlib Figure of iterations against σ."""
-        return import_module("exactgeo.display.sweep").sweep_figure({title or "": self})
+        return import_module("exactgeo.display.plots").collapse({title or "": self})
 
     def _repr_png_(self) -> bytes:
-        return bytes(import_module("exactgeo.display.sweep").image(self.plot(), "png"))
+        return bytes(self.plot().data("png"))
 
     def __str__(self) -> str:
         base = self.unperturbed

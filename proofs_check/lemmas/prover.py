@@ -31,10 +31,19 @@ class Fact:
     relation: Literal["=", ">", ">="]
     right: Expr
 
+    @property
+    def reduced(self) -> bool:
+        """Whether sympy brought both sides to one form while they were being built."""
+        return bool(self.relation == "=" and self.left == self.right)
+
     def __str__(self) -> str:
+        if self.reduced:
+            return f"{self.label}: both sides reduce to {self.left}"
         return f"{self.label}: {self.left} {self.relation} {self.right}"
 
     def latex(self) -> str:
+        if self.reduced:
+            return rf"\text{{both sides reduce to }} {sympy.latex(self.left)}"
         relation = r"\ge" if self.relation == ">=" else self.relation
         return f"{sympy.latex(self.left)} {relation} {sympy.latex(self.right)}"
 

@@ -6,6 +6,7 @@ With `into`, a function draws on that figure or subfigure, so that pictures can 
 from exactgeo.display.plots.canvas import Picture
 from exactgeo.display.plots.choice import gallery, step
 from exactgeo.display.plots.circle import chain
+from exactgeo.display.plots.collapse import collapse
 from exactgeo.display.plots.frames import regions
 from exactgeo.display.plots.overview import growth, schedule
 from exactgeo.display.plots.plane import day, gadgets
@@ -17,6 +18,7 @@ from exactgeo.display.plots.widgets import redirector, shifter
 __all__ = [
     "Picture",
     "chain",
+    "collapse",
     "day",
     "float64",
     "gadgets",

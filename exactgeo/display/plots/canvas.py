@@ -26,11 +26,11 @@ class Picture(Figure):
     """A matplotlib figure that a notebook shows without pyplot. `savefig` writes SVG and PDF."""
 
     def data(self, kind: str) -> bytes:
-        """The bytes of a PNG or an SVG file, which are the same each time."""
+        """The bytes of a PNG, SVG or PDF file, which are the same each time."""
         buffer = io.BytesIO()
-        unstamped = {"Software": None} if kind == "png" else {"Date": None, "Creator": None}
+        stamps = {"png": ["Software"], "svg": ["Date", "Creator"], "pdf": ["CreationDate"]}[kind]
         with matplotlib.rc_context({"svg.hashsalt": "exactgeo"}):
-            self.savefig(buffer, format=kind, dpi=100, metadata=unstamped)
+            self.savefig(buffer, format=kind, dpi=100, metadata=dict.fromkeys(stamps))
         return buffer.getvalue()
 
     def _repr_png_(self) -> bytes:
