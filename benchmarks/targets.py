@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from importlib import import_module
 
 import exactgeo as eg
 from benchmarks import peers, workloads
@@ -58,6 +59,8 @@ def _compare(name, inputs, algorithm, value, rivals, clock):
 
 
 def _floats(seeds, workers, clock):
+    for module in ("sklearn.cluster", "scipy.spatial", "pykdtree.kdtree", "exactgeo.runs.fast"):
+        import_module(module)  # so that no run pays for it
     aimed = workers == 1
     header(
         "Workload", "Iterations", "exactgeo", "Exact cost", "Peer", "Its time", "Ratio", "Target"

@@ -86,13 +86,13 @@ class Point(Shown, tuple[mpq, ...]):
     __array_ufunc__ = None
 
     def dot(self, other: Any) -> mpq:
-        return sum(map(operator.mul, self, self._like(other)), _ZERO)  # type: ignore[no-any-return]
+        return sum(map(operator.mul, self, self._like(other)), _ZERO)
 
     def squared_norm(self) -> mpq:
         return self.dot(self)
 
     def squared_distance(self, other: Any) -> mpq:
-        return (self - other).squared_norm()
+        return (self - self._like(other)).squared_norm()
 
     def extended(self, *coordinates: Any) -> Point:
         """This point with more coordinates appended."""
