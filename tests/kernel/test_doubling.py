@@ -140,3 +140,8 @@ def test_the_claim_is_compared():
 def test_malformed_lifts(lifts, words):
     doc = document("kmeans-doubling", rounds=1)
     assert_malformed(changed(doc, ("proof", "rounds", 0, "lifts"), lifts), words)
+
+
+def test_margins_are_in_the_inputs_own_units(monkeypatch):
+    verdict = check(rebuilt(monkeypatch, 0, BASE=base([0, 4, -4], ["1/2", 4, -4])))
+    assert named(verdict, "base run")[0].margin == 16 - mpq(1, 4)

@@ -173,7 +173,7 @@ def two_lifts(direction):
 def test_the_next_direction_must_keep_the_gap():
     least = (1 + mpq(1, 16)) / 10
     (obligation,) = named(assert_sound(two_lifts((1, least))), "lift direction")
-    assert obligation.margin == 0
+    assert obligation.holds and obligation.margin == 0
     assert_breaks_only(two_lifts((1, least - mpq(1, 10**9))), "lift direction")
     doc = two_lifts((1, mpq(1, 100)))
     assert_breaks_only(doc, "lift direction")
@@ -320,3 +320,27 @@ def test_a_level_needs_a_chain():
     doc = eg.Construction([line(K), eg.Ballast((0, 0), K)]).certificate.document()
     doc["proof"] |= {"kind": "lift", "lifts": [{"periods": 1, "order": [[0, 0, 0]] * 3}]}
     assert_malformed(doc, "a lift needs chains")
+
+
+def test_the_next_direction_is_measured_by_the_last_link():
+    verdict = check(document("icp-chain", p=2, q=2, d=3))
+    heights = [o for o in named(verdict, "reset height") if o.region.startswith("lift 1")]
+    (found,) = named(verdict, "lift direction")
+    big_h = 8 * eg.build("icp-chain", p=2, q=2, d=3).design.summaries[0].radius
+    assert found.margin == big_h * heights[-1].margin - 1 - mpq(1, 18**2)
+    assert found.region == "lift 1, chain 3"
+
+
+def test_obligations_of_a_whole_level_name_its_first_chain_or_its_ballast():
+    verdict = check(document("icp-chain", p=2, q=1, d=2))
+    assert named(verdict, "pairs listed")[0].region == "lift 1, chain 1"
+    assert named(verdict, "ballast balance")[0].region == "lift 1, ballast"
+
+
+def test_every_chain_must_divide_into_periods():
+    doc = document("icp-chain", p=2, q=1, d=2)
+    *_, chain, ballast = doc["proof"]["regions"]
+    doc["problem"]["source"].append(doc["problem"]["source"][chain["source"][0]])
+    doc["problem"]["k"] = "12"
+    chain["source"].append(ballast["source"][0] + 1)
+    assert_malformed(doc, "same number of points in every period")

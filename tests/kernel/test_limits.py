@@ -26,7 +26,7 @@ def test_a_replay_of_10_to_the_30_steps_is_never_begun():
     assert_undecided(
         proofs_check.check_bytes(encode(doc), tick=lambda: ticks.append(1)), "--max-work"
     )
-    assert len(ticks) < 7
+    assert not ticks
     huge = document("kmeans-plane", gadgets=100)
     assert check(huge)
     assert_undecided(check(huge, replay=True), "--max-work")
@@ -123,3 +123,21 @@ def test_a_crash_is_undecided(monkeypatch, error, words):
     assert words in proofs_check.check_bytes(b"").message
     assert proofs_check.check_bytes(b"").status == "undecided"
     assert proofs_check.check("a\0b").status == "malformed"
+
+
+def test_a_replay_that_cannot_finish_is_not_begun_and_one_that_can_is():
+    doc, ticks = document("icp-nlogn", n=10), []
+    limits = proofs_check.Limits(max_work=work(doc) - 1)
+    assert not proofs_check.check_bytes(encode(doc), False, limits, lambda: ticks.append(1))
+    assert not ticks and check(doc, max_work=work(doc))
+
+
+def test_work_follows_the_longest_of_points_weights_and_means():
+    def replayed(points, init, weights):
+        return work(eg.certify(eg.kmeans(points, init, weights)).document())
+
+    plain, big = replayed([0, 1, 9], [0, 4], [1, 1, 1]), 2**3000
+    assert plain == 2 * (1000 + 11 * 10 * 3)
+    assert replayed([0, 1, 9], [0, 4], [1, 1, big]) == 2 * (1000 + 11 * 10 * 3 * 12 * 2)
+    assert replayed([0, 1, 9], [0, 4], [1, 1, mpq(1, big)]) == 2 * (1000 + 11 * 10 * 3 * 12 * 2)
+    assert replayed([0, 2**254, 9], [0, 4], [1, 1, 1]) > plain * 3 // 2

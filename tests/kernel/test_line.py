@@ -141,3 +141,24 @@ def test_the_sweep_agrees_with_brute_force_on_any_rising_line(shapes, push, ties
     doc = own(parts, eg.Ballast(push, k, parts), ties=ties)
     assert doc["proof"]["kind"] == "lift"
     assert assert_sound(doc)
+
+
+def test_odd_thresholds_and_k_of_one_stay_exact():
+    verdict = assert_sound(own(eg.Region("r", [0], [0, 1]), eg.Ballast(1, 3)))
+    (fires,) = named(verdict, "trigger fires")
+    assert (fires.margin, fires.inequality) == (mpq(1, 2), "point 0, link 0: x − threshold > 0")
+    assert assert_sound(own(eg.Region("r", [0], [1, 3]))).iterations == 1
+
+
+def test_an_obligation_names_its_point_and_whether_a_tie_would_do():
+    verdict = check(paper())
+    assert named(verdict, "trigger fires")[0].inequality == "point 3, link 0: x − threshold ≥ 0"
+    assert named(verdict, "line rises")[0].inequality == "x_1 > 0"
+    assert verdict.checked == len(verdict.obligations)
+
+
+def test_a_trigger_may_end_a_walk():
+    shifter = eg.Region("s", [0], [0, 1, "9/8"], [eg.Trigger(0, 2, 2)], role="shifter")
+    doc = own(shifter, eg.Ballast(1, 8))
+    assert doc["proof"]["kind"] == "lift" and assert_sound(doc)
+    assert_malformed(changed(doc, (*TRIGGER, "target"), 1), "takes the last target")

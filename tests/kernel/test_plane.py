@@ -117,7 +117,7 @@ def test_the_last_pass_must_move_a_centre(monkeypatch):
 
 def test_gadgets_must_grow():
     doc = changed(document("kmeans-plane", gadgets=1), ("proof", "ratio"), "1")
-    assert check(doc).failure.name == "gadget ratio"
+    assert (check(doc).failure.name, check(doc).failure.margin) == ("gadget ratio", 0)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_number_has_one_spelling(number):
         (("version",), 2, "version must be 1"),
         (("version",), True, "version must be 1"),
         (("version",), 1.0, "is a float"),
-        (("extra",), 1, "exactly the keys"),
+        (("extra",), 1, "not ['claim', 'extra', 'format',"),
         (("problem",), [], "algorithm must be"),
         (("problem", "algorithm"), "kmeans", "exactly the keys"),
         (("problem", "ties"), "any", "ties must be"),

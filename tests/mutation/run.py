@@ -103,6 +103,17 @@ def mutants(path):
             holder[key] = node
 
 
+def files_for(path):
+    """The likeliest to fail come first. The random tests are slow, and must not be needed."""
+    own = "fixtures", path.stem.removesuffix("_formulas"), "limits", "reading"
+    files = [
+        file for file in sorted(TESTS.glob("kernel/test_*.py")) if "tampering" not in file.name
+    ]
+    files.sort(key=lambda file: [name not in file.name for name in own])
+    has_formulas = path.stem in ("formulas", "doubling_formulas", "automaton")
+    return files + [TESTS / "lemmas" / "test_lower_bounds.py"] * has_formulas
+
+
 def survives(mutant):
     path, _, _, source = mutant
     if child := os.fork():
@@ -119,13 +130,8 @@ def survives(mutant):
         loader.get_code = lambda self, name: (
             compile(source, self.path, "exec") if Path(self.path) == path else original(self, name)
         )
-        own = TESTS / "kernel" / f"test_{path.stem.removesuffix('_formulas')}.py"
-        files = sorted(
-            TESTS.glob("kernel/test_*.py"),
-            key=lambda f: ("fixtures" not in f.name, f != own, "tamper" in f.name),
-        )
         options = ["-x", "-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"]
-        for file in [*files, TESTS / "lemmas" / "test_lower_bounds.py"]:
+        for file in files_for(path):
             if pytest.main([*options, str(file)]):
                 os._exit(1)
         os._exit(0)
