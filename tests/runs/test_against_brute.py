@@ -23,11 +23,12 @@ def take_route(patch, route):
     patch.setattr(tables, "_LATTICE_BITS", 0)
     patch.setattr(locators, "_BLOCK", 16)
     patch.setattr(frame, "_MANY_BYTES", 0)
+    patch.setattr(locators, "_FAINT", 0.7)
     patch.setattr(locators, "_MANY", 4)
     patch.setattr(locators, "_FEW_PAIRS", 20)
     patch.setattr(search, "_START", np.inf if route == "kinetic" else 0)
     if route != "kinetic":
-        patch.setattr(filtered, "locator", locators.Tree if route == "tree" else locators.Products)
+        patch.setattr(filtered, "locator", locators.Tree if route == "tree" else locators.products)
         for kind in (kinetic.CellSearch, kinetic.ColumnSearch):
             patch.setattr(kind, "cost", lambda *_: 0 if route == "handover" else np.inf)
     if route == "tree":

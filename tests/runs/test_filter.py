@@ -7,8 +7,9 @@ from runs.tricky import KINDS
 
 from exactgeo import Point, PointSet
 from exactgeo.runs import tables
+from exactgeo.runs.filter import locators
 from exactgeo.runs.filter.frame import CenterFrame, TargetFrame
-from exactgeo.runs.filter.locators import Products, Tree
+from exactgeo.runs.filter.locators import Tree
 from exactgeo.runs.filter.search import FilteredSearch
 from exactgeo.runs.sites import Centers, Targets
 from exactgeo.runs.sums import Sums, inner, total
@@ -18,7 +19,7 @@ from exactgeo.runs.tables import Table
 def check_bounds(frame, unit, points, sites):
     squares = [[p.squared_distance(c) * (unit * frame.scale) ** 2 for c in sites] for p in points]
     rows = np.arange(len(points))
-    for locator in (Products(frame), Tree(frame)):
+    for locator in (locators.products(frame), Tree(frame)):
         locator.follow()
         best, upper, lower = locator.locate(rows, np.full(len(rows), -1))
         for row, j, high, low in zip(squares, best, upper.tolist(), lower.tolist(), strict=True):
@@ -37,6 +38,21 @@ def test_bounds_hold_the_true_distances(kind, dimension, monkeypatch):
     check_bounds(frame, table.denominator, [p + x for p in points], sites)
     centers = PointSet([(c + sites[0] * 2) / 3 for c in sites])
     check_bounds(CenterFrame(Centers.of(centers, table, None)), table.denominator, points, centers)
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.5])
+def test_bounds_hold_when_faint_columns_are_folded(share, monkeypatch):
+    monkeypatch.setattr("exactgeo.runs.filter.frame._MANY_BYTES", 0)
+    monkeypatch.setattr(locators, "_FAINT", share)
+    points = PointSet(np.random.default_rng(0).integers([256] * 20 + [8] * 20, size=(40, 40)))
+    table, sites = (
+        Table(points),
+        PointSet([(points[0] * 2 + p) / 3 for p in points[:5]] + [-points[1]]),
+    )
+    frame = TargetFrame(Targets(table, Table(PointSet(points[:9])), Point([-4] * 40)))
+    assert (len(locators.products(frame).faint) > 0) == (share > 0)
+    check_bounds(frame, 1, [p + [-4] * 40 for p in points], points[:9])
+    check_bounds(CenterFrame(Centers.of(sites, table, None)), 1, points, sites)
 
 
 def test_bounds_hold_when_indices_take_many_bits():

@@ -24,6 +24,7 @@ _FLOOR = 2.0**-90  # covers all underflow in a float32 product
 _BLOCK = 1 << 17  # this many floats fit the processor's cache
 _FEW_PAIRS = 1 << 13  # coordinates that are sooner measured than ruled out
 _MANY = 1 << 12  # from this many points on, their order and threads matter
+_FAINT = 0.001  # the share of all squares that the folded columns may hold
 _KEPT = 5  # the neighbours that a point remembers
 
 _least = np.minimum.reduce
@@ -77,40 +78,42 @@ class Products:
         self.blur = 8 * count * unit + 2.0**-19
         self.batch = max(_BLOCK >> 12, _BLOCK // count, 1)
         self.depth = max(2 * _BLOCK // d, 1)  # the points in one product
-        # Many bytes are read sooner as they are than from a copy four times their size.
-        raw = frame.source.bytes and not frame.power
-        self.bytes = frame.source.table.values if raw else None
-        self.rows: Array = np.ones((self.depth if raw else frame.count, d + 2), kind)
-        self.norms: Array = np.empty(frame.count, kind)
+        self._load(kind)
+        self.sites: Array = np.ones((count, self.rows.shape[1]), kind)
+
+    def _load(self, kind: Any) -> None:
+        frame = self.frame
+        self.rows: Array = np.ones((frame.count, frame.dimension + 2), kind)
         for part in batches(frame.count, 1, self.depth):
-            points = frame.points(part) if self.bytes is None else self.bytes[part]
-            rows = self.rows[: len(points)] if raw else self.rows[part]
-            rows[:, :d] = points
-            squares = np.vecdot(rows[:, :d], rows[:, :d])
-            rows[:, d] = self.norms[part] = squares * (1 - self.shrink)
-        self.sites: Array = np.ones((count, d + 2), kind)
+            points = self.rows[part, :-2]
+            points[:] = frame.points(part)
+            self.rows[part, -2] = np.vecdot(points, points) * (1 - self.shrink)
+        self.norms: Array = self.rows[:, -2].copy()
+
+    def _points(self, rows: Array) -> Array:
+        return self.rows if len(rows) == len(self.rows) else self.rows.take(rows, axis=0)
+
+    def _columns(self, sites: Array) -> Array:
+        return sites
+
+    def _shortfall(self, rows: Array, best: Array) -> Array:
+        """How far below the true squared distances the scores of these pairs can be."""
+        return (self.norms.take(rows) + self.sites[:, -1].take(best)) * (2.01 * self.shrink)
 
     def follow(self) -> None:
         frame = self.frame
         sites = frame.sites - frame.shift if frame.fixed else frame.sites
-        np.multiply(sites, -2, out=self.sites[:, :-2], casting="same_kind")
+        np.multiply(self._columns(sites), -2, out=self.sites[:, :-2], casting="same_kind")
         self.sites[:, -1] = np.vecdot(sites, sites) * (1 - self.shrink)
         self.floor = self.underflow + 2.0**22 * frame.slack(0) ** 2
 
     def _scores(self, rows: Array) -> Array:
         """One row for each site, and one column for each of the rows, which rise."""
-        d = self.frame.dimension
         if len(rows) > self.depth:
-            return np.hstack(
-                [self._scores(rows[part]) for part in batches(len(rows), 1, self.depth)]
-            )
-        if self.bytes is None:
-            points = self.rows if len(rows) == len(self.rows) else self.rows.take(rows, axis=0)
-        else:
-            points = self.rows[: len(rows)]
-            points[:, :-2] = self.bytes.take(rows, axis=0)
-            points[:, -2] = self.norms.take(rows)
-        if d > 4 * len(self.sites):  # BLAS is quicker this way round
+            parts = batches(len(rows), 1, self.depth)
+            return np.hstack([self._scores(rows[part]) for part in parts])
+        points = self._points(rows)
+        if self.frame.dimension > 4 * len(self.sites):  # BLAS is quicker this way round
             return (points @ self.sites.T).T.copy()
         return self.sites @ points.T
 
@@ -137,8 +140,7 @@ class Products:
         many = len(rows) > self.batch and len(self.sites) > self.frame.dimension
         known = many and labels[0] >= 0
         best, first, second = self._checked(rows, labels) if known else self._searched(rows)
-        sizes = self.norms.take(rows) + self.sites[:, -1].take(best)
-        upper = (np.maximum(first, 0) + sizes * (2.01 * self.shrink) + self.floor) * (1 + self.blur)
+        upper = (np.maximum(first, 0) + self._shortfall(rows, best) + self.floor) * (1 + self.blur)
         lower = np.maximum(second * (1 - self.blur) - self.floor, 0)
         return best, np.sqrt(upper), np.sqrt(lower)
 
@@ -151,6 +153,40 @@ class Products:
             scores = self._scores(rows[part])
             most = (scores <= squares[part]).sum(axis=0).max()
             yield Candidates(np.arange(*part.indices(len(rows))), scores.T.argsort()[:, :most])
+
+
+class ByteProducts(Products):
+    """Many bytes are read sooner as they are than from a copy four times their size.
+
+    The columns that are nearly always 0, as at the edge of an image, become one: their length.
+    """
+
+    def _load(self, kind: Any) -> None:
+        values = self.frame.source.table.values
+        energy = (values[:: len(values) // 512 + 1].astype(float) ** 2).sum(axis=0)
+        order = energy.argsort()
+        count = np.searchsorted(energy[order].cumsum(), _FAINT * energy.sum())
+        self.faint, self.strong = np.sort(order[:count]), np.sort(order[count:])
+        self.bytes = values.take(self.strong, axis=1)
+        self.norms, self.rests = np.empty((2, len(values)), kind)
+        for part in batches(len(values), 1, self.depth):
+            points = values[part].astype(kind)
+            self.norms[part] = np.vecdot(points, points) * (1 - self.shrink)
+            self.rests[part] = lengths(points.take(self.faint, axis=1))
+        self.rows = np.ones((self.depth, len(self.strong) + 3), kind)
+
+    def _points(self, rows: Array) -> Array:
+        points = self.rows[: len(rows)]
+        points[:, :-3] = self.bytes.take(rows, axis=0)
+        points[:, -3], points[:, -2] = self.rests.take(rows), self.norms.take(rows)
+        return points
+
+    def _columns(self, sites: Array) -> Array:
+        return np.column_stack([sites[:, self.strong], lengths(sites[:, self.faint])])
+
+    def _shortfall(self, rows: Array, best: Array) -> Array:
+        folded = self.rests.take(rows) * self.sites[:, -3].take(best)  # −2 times both lengths
+        return super()._shortfall(rows, best) - 2.01 * folded
 
 
 def _kd_tree(points: Array) -> Any:
@@ -234,7 +270,13 @@ class Tree:
             left, count = np.concatenate(later), 4 * count
 
 
+def products(frame: Frame) -> Products:
+    return ByteProducts(frame) if frame.source.bytes and not frame.power else Products(frame)
+
+
 def locator(frame: Frame) -> Products | Tree:
     sites = len(frame.sites)
     sparse = sites > 256 and frame.dimension <= min(16, sites.bit_length() - 5)
-    return Tree(frame) if sparse and sites * frame.count > 1 << 17 else Products(frame)
+    if sparse and sites * frame.count > 1 << 17:
+        return Tree(frame)
+    return products(frame)
