@@ -152,6 +152,7 @@ def test_a_long_trace_stops_and_says_so(cli):
         ("certify icp-paper --n 1 -o missing/c.json", "missing/c.json", 2),
         ("certify icp-paper --n 1e9 -o x", "--max-bytes", 3),
         ("certify icp-chain --p 2 --q 1 --d 1e9 -o x", "--max-bytes", 3),
+        ("certify icp-chain --p 1e6 --q 1 -o x", "--max-bytes", 3),
         ("certify icp-chain --points 1e30 -o x", "--max-bytes", 3),
         ("certify kmeans-doubling --rounds 1000 -o x", "--max-bytes", 3),
         ("certify kmeans-plane --gadgets 1e999999999 -o x", "--max-digits", 3),

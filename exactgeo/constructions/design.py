@@ -89,6 +89,9 @@ class Family:
     best_within: Callable[[int, int], Mapping[str, int]] | None = None  # from points and d
 
 
+ROOM = 1000  # the least bytes that a point counts for, since short numbers are large in memory
+
+
 def digits(number: int) -> int:
     """About how many decimal digits a number has, for `Family.size`."""
     return number.bit_length() * 3 // 10 + 1

@@ -2,7 +2,7 @@
 
 from gmpy2 import mpq
 
-from exactgeo.constructions.design import Family, Parameter, digits
+from exactgeo.constructions.design import ROOM, Family, Parameter, digits
 from exactgeo.constructions.tower import Line, Tower
 from exactgeo.constructions.widgets import Ballast, Chain, LinearShifter, Summary, Widget
 from exactgeo.errors import InputError
@@ -83,7 +83,7 @@ def build(p: int, q: int, d: int) -> Tower:
 
 def size(p: int, q: int, d: int) -> int:
     number = 2 * q * digits(source_size(p, d)) + d * digits(24 * p * q)
-    return point_count(p, q, d) * (d + 1) // 2 * number
+    return point_count(p, q, d) * max(ROOM, (d + 1) * number // 2)
 
 
 def best_within(points: int, d: int) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from gmpy2 import mpq
 
-from exactgeo.constructions.design import Design, Family, Parameter, Part, digits
+from exactgeo.constructions.design import ROOM, Design, Family, Parameter, Part
 from exactgeo.points import Point
 from exactgeo.problems import icp_problem
 
@@ -35,5 +35,5 @@ FAMILY = Family(
     "Ezra, Sharir and Efrat, “On the ICP algorithm”. The constants are ours.",
     [Parameter("n", "points in each set", minimum=2, required=True)],
     Staircase,
-    lambda n: 100 * n * digits(n),  # short numbers take far more room in memory than as text
+    lambda n: 2 * n * ROOM,
 )

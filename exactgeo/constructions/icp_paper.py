@@ -1,6 +1,6 @@
 """The paper's construction: Theorem 3.4 on the line, then Theorem 3.5's lifts."""
 
-from exactgeo.constructions.design import Family, Parameter, digits
+from exactgeo.constructions.design import ROOM, Family, Parameter, digits
 from exactgeo.constructions.tower import Line, Tower
 from exactgeo.constructions.widgets import Ballast, LinearShifter, Redirector, ResetWidget, Widget
 from exactgeo.errors import InputError
@@ -44,7 +44,7 @@ def build(n: int, m: int, d: int, k: int | None, tie_free: bool) -> Tower:
 
 def size(n: int, m: int, d: int, k: int | None, tie_free: bool) -> int:
     fraction = 2 * n * digits(k or source_size(n, m, d))
-    return point_count(n, m, d) * (fraction + d * (3 + d * digits(16 * m) // 3))
+    return point_count(n, m, d) * max(ROOM, fraction + d * (3 + d * digits(16 * m) // 3))
 
 
 def best_within(points: int, d: int) -> dict[str, int]:
