@@ -16,11 +16,12 @@ PARTS = {
     "inputs": ("Other inputs", "inputs", "main"),
     "memory": ("Peak memory", "processes", "memory"),
     "startup": ("Start-up", "processes", "startup"),
+    "commands": ("Commands", "commands", "main"),
     "certificates": ("Certificates", "certificates", "main"),
 }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     names = parser.parse_args().parts or list(PARTS)

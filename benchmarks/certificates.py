@@ -1,6 +1,5 @@
 """Whole-process time and peak memory of `certify`, `check` and `step` on very long runs."""
 
-import json
 import os
 import subprocess
 import sys
@@ -18,6 +17,8 @@ INSTANCES = {
     "kmeans-doubling --rounds 20": "10 s, 500 MB",
     "kmeans-plane --gadgets 100": "2 s",
 }
+# A child's peak memory starts from its parent's, so the parent never loads a certificate.
+COUNT = "import json, sys; print(json.load(open(sys.argv[1]))['claim']['iterations'])"
 
 
 def _timed(*arguments: str) -> str:
@@ -38,7 +39,7 @@ def main() -> None:
         for instance, target in INSTANCES.items():
             certify = _timed("exactgeo", "certify", *instance.split(), "-o", str(path))
             check = _timed("proofs_check", str(path))
-            count = parse(json.loads(path.read_bytes())["claim"]["iterations"])
+            count = parse(subprocess.check_output([sys.executable, "-c", COUNT, path], text=True))
             step = _timed("exactgeo", "step", *instance.split(), "--at", str(count // 3))
             cells = f"`{instance}`", approximate(count, 3), certify, check, target, step
             print(f"| {' | '.join(cells)} |", flush=True)

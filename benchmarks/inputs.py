@@ -1,6 +1,8 @@
 """Inputs that have no float peer, or that are hard on the filter. Runs stop at 30 iterations."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -10,7 +12,7 @@ from benchmarks import workloads
 from benchmarks.report import duration, header, row, timed
 
 
-def _fractions(rng, count):
+def _fractions(rng: np.random.Generator, count: int) -> list[list[mpq]]:
     tops, bottoms = (rng.integers(1, 2**20, (count, 2)).tolist() for _ in range(2))
     return [
         [mpq(a, b + 2**20) for a, b in zip(*pair, strict=True)]
@@ -18,11 +20,11 @@ def _fractions(rng, count):
     ]
 
 
-def _cases(rng):
+def _cases(rng: np.random.Generator) -> Iterator[tuple[str, partial[Any]]]:
     points, _ = workloads.square(0)
     count, (source, target) = len(points), workloads.surface(0, 20_000)
 
-    def kmeans(data, **options):
+    def kmeans(data: Any, **options: Any) -> partial[Any]:
         return partial(eg.kmeans, data, data[:50], **options)
 
     yield "k-means, 100,000 × 2 floats, k = 50", kmeans(points)
@@ -45,7 +47,7 @@ def _cases(rng):
     yield "k-means, 6 points", partial(eg.kmeans, [0, 1, 4, 10, 14, 10000], [0, 1, 10000])
 
 
-def main():
+def main() -> None:
     header("Input", "Iterations", "Run", "Exact cost")
     for name, run in _cases(np.random.default_rng(0)):
         seconds, result = timed(partial(run, max_iter=30), budget=0.3)

@@ -45,15 +45,15 @@ STARTS = {
 }
 
 
-def _python(*arguments):
+def _python(*arguments: str) -> bytes:
     return subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.PIPE).stdout
 
 
-def _peak(code, *arguments):
+def _peak(code: str, *arguments: str) -> str:
     return f"{int(_python('-c', code + PEAK, *arguments)) / 1e6:,.0f} MB"
 
 
-def memory():
+def memory() -> None:
     header("Workload", "After 20 iterations", "At the end", "Target")
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/input.npz"
@@ -65,7 +65,7 @@ def memory():
     row("50,000 lazy steps of `icp-chain`", *peaks, "150 MB")
 
 
-def startup():
+def startup() -> None:
     header("Command", "Time", "Target")
     for name, (arguments, target) in STARTS.items():
         row(name, duration(timed(partial(_python, *arguments), time.perf_counter)[0]), target)

@@ -1,16 +1,22 @@
 """Whole runs, side by side with their peers."""
 
 import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 import exactgeo as eg
 from benchmarks import peers, workloads
-from benchmarks.report import duration, figure, header, row, timed
+from benchmarks.report import Clock, duration, figure, header, row, timed
+from exactgeo.problems import IcpProblem, Problem
 from exactgeo.runs import driver
 
+Programs = Mapping[str, Callable[..., int]]
+Rival = tuple[Programs, float | None]
+
 # Each input, and the least ratio that is aimed at.
-KMEANS = {
+KMEANS: dict[str, tuple[Callable[[int], workloads.Pair], float]] = {
     "k-means, 60,000 × 784 bytes, k = 10": (workloads.handwriting, 4),
     "k-means, 100,000 × 2, k = 50": (workloads.square, 4),
     "k-means, the same with one far outlier": (workloads.square_and_outlier, 4),
@@ -18,7 +24,7 @@ KMEANS = {
     "k-means, 1,797 × 64 digits, k = 10": (workloads.digits, 1),
 }
 # Here there is one ratio for each peer, and None where it is only reported.
-ICP = {
+ICP: dict[str, tuple[Callable[[int], workloads.Pair], Sequence[float | None]]] = {
     "ICP, 100,000 surface points": (workloads.surface, (3, 2, None)),
     "ICP, 1,000 surface points": (workloads.small_surface, (1, None, None)),
     "ICP, 10,000 grid points, nearly all tied": (workloads.tied_grid, (0.3, None, None)),
@@ -30,14 +36,21 @@ CONSTRUCTIONS = [
 ]
 
 
-def _verdict(ratio, target):
+def _verdict(ratio: float, target: float | None) -> str:
     return "" if target is None else f"{target}×, {'met' if ratio >= target else '**missed**'}"
 
 
-def _compare(name, inputs, algorithm, value, rivals, clock):
+def _compare(
+    name: str,
+    inputs: Iterable[workloads.Pair],
+    algorithm: Callable[..., Any],
+    value: str,
+    rivals: Sequence[Rival],
+    clock: Clock,
+) -> None:
     """Each rival is some programs, of which the fastest counts, and a target."""
     ours, reading, counts = [], [], []
-    theirs = {title: [] for programs, _ in rivals for title in programs}
+    theirs: dict[str, list[float]] = {title: [] for programs, _ in rivals for title in programs}
     for first, second in inputs:
         seconds, result = timed(partial(algorithm, first, second), clock)
         ours.append(seconds)
@@ -58,7 +71,7 @@ def _compare(name, inputs, algorithm, value, rivals, clock):
         cells = [""] * len(cells)
 
 
-def _floats(seeds, workers, clock):
+def _floats(seeds: range, workers: int, clock: Clock) -> None:
     for module in ("sklearn.cluster", "scipy.spatial", "pykdtree.kdtree", "exactgeo.runs.fast"):
         import_module(module)  # so that no run pays for it
     aimed = workers == 1
@@ -68,9 +81,9 @@ def _floats(seeds, workers, clock):
     methods = ("lloyd", "elkan")
     both = {f"scikit-learn {how}": partial(peers.scikit_learn, algorithm=how) for how in methods}
     for name, (make, target) in KMEANS.items():
-        rivals = [(both, target if aimed else None)]
+        rivals: list[Rival] = [(both, target if aimed else None)]
         _compare(name, map(make, seeds), eg.kmeans, "inertia", rivals, clock)
-    loops = [
+    loops: list[Programs] = [
         {"cKDTree": partial(peers.ckdtree, workers=workers)},
         {"tuned cKDTree": partial(peers.tuned_ckdtree, workers=workers)},
         {"tuned pykdtree": peers.pykdtree},
@@ -80,23 +93,23 @@ def _floats(seeds, workers, clock):
         _compare(name, map(make, seeds), eg.icp, "potential", rivals, clock)
 
 
-def one_thread():
+def one_thread() -> None:
     _floats(range(3), 1, time.process_time)
 
 
-def default_threads():
+def default_threads() -> None:
     _floats(range(1), -1, time.perf_counter)
 
 
-def _plain_pass(problem, state):
-    if problem.algorithm == "icp":
+def _plain_pass(problem: Problem, state: Any) -> Callable[[], object]:
+    if isinstance(problem, IcpProblem):
         sets = list(problem.source), list(problem.target)
         return partial(peers.plain_icp_pass, *sets, problem.k, state)
     points, weights = list(problem.points), list(problem.all_weights())
     return partial(peers.plain_kmeans_pass, points, weights, list(state))
 
 
-def constructions():
+def constructions() -> None:
     header("Instance", "Iterations", "Whole run", "One iteration", "Plain `mpq`", "Ratio", "Target")
     for family, parameters, target in CONSTRUCTIONS:
         construction = eg.build(family, **parameters)

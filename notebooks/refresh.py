@@ -21,7 +21,7 @@ METADATA = {
 
 
 def executed(path: Path) -> Any:
-    notebook = nbformat.read(path, as_version=4)
+    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     NotebookClient(
         notebook,
         kernel_name="python3",
@@ -31,7 +31,7 @@ def executed(path: Path) -> Any:
         coalesce_streams=True,
         extra_arguments=["--HistoryManager.enabled=False"],
     ).execute()
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = nbformat.from_dict(METADATA)  # type: ignore[no-untyped-call]
     for cell in notebook.cells:
         cell.metadata = {}
         for output in cell.get("outputs", ()):
@@ -43,5 +43,5 @@ def executed(path: Path) -> Any:
 
 if __name__ == "__main__":
     for file in [Path(name) for name in sys.argv[1:]] or sorted(FOLDER.glob("*.ipynb")):
-        write_file(file, nbformat.writes(executed(file)) + "\n")
+        write_file(file, nbformat.writes(executed(file)) + "\n")  # type: ignore[no-untyped-call]
         print(f"stored {file.name}")

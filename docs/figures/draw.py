@@ -25,7 +25,7 @@ def hero() -> plots.Picture:
 
 def chain() -> plots.Picture:
     sheet = _sheet(11, 4)
-    left, right = sheet.subfigures(1, 2, width_ratios=[2, 3])
+    left, right = sheet.subfigures(1, 2, squeeze=False, width_ratios=[2, 3])[0]
     construction = eg.build("icp-chain", p=3, q=4, d=2)
     plots.chain(construction, into=left)
     plots.reset(construction, into=right)
