@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """Points held in a NumPy array, with no object for each coordinate. Importing this loads NumPy."""
 
 from collections.abc import Iterator, Sequence
@@ -34,7 +33,8 @@ class Block(NamedTuple):
         values = self.values
         if values.dtype == object or not _fits_float(values) or self.denominator > 2**53:
             return None
-        return values.astype(float) / int(self.denominator)
+        nearest: Array = values.astype(float) / int(self.denominator)
+        return nearest
 
 
 def batches(count: int, width: int, size: int = 1 << 16) -> Iterator[slice]:
@@ -46,8 +46,10 @@ def batches(count: int, width: int, size: int = 1 << 16) -> Iterator[slice]:
 def power_scaled(values: Array, exponent: int) -> Array:
     """`values · 2**exponent` in float64, which is exact unless it underflows or overflows."""
     if abs(exponent) < 1000:
-        return np.multiply(values, 2.0**exponent, dtype=float)
-    return np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
+        scaled: Array = np.multiply(values, 2.0**exponent, dtype=float)
+    else:
+        scaled = np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
+    return scaled
 
 
 def _smallest_type(low: Any, high: Any) -> Any:

@@ -122,7 +122,7 @@ def test_the_tree_breaks_ties_as_brute_force_does():
     draw = np.random.default_rng(0)
     grid, queries = draw.integers(0, 40, (300, 2)) * 1.0, draw.integers(0, 40, (300, 2)) * 1.0
     squares = ((queries[:, None] - grid) ** 2).sum(axis=2)
-    assert (FloatSearch(grid).nearest(queries)[0] == squares.argmin(axis=1)).all()
+    assert (FloatSearch(grid).nearest(queries) == squares.argmin(axis=1)).all()
 
 
 @pytest.fixture

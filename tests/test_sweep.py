@@ -15,13 +15,14 @@ import pytest
 from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
+from runs.tricky import KINDS
 
 import exactgeo as eg
 from exactgeo.audit.fixed_points import chosen
 from exactgeo.problems import IcpProblem, icp_problem, kmeans_problem
 from exactgeo.runs.driver import steps
 from exactgeo.sweep import radius as radii
-from exactgeo.sweep.decimals import root_above
+from exactgeo.sweep.decimals import root_above, rounded_down
 from exactgeo.sweep.noise import BITS, normals, perturbed
 from exactgeo.sweep.plan import Plan, sigma_values
 
@@ -102,16 +103,48 @@ def test_ties_leave_no_radius_and_one_candidate_leaves_no_limit():
     assert eg.certified_radius(eg.icp([1, 2], [5])) is None
 
 
+def unfiltered_radius(problem):
+    gaps = []
+    for step in steps(problem):
+        if isinstance(problem, IcpProblem):
+            sites, places = list(problem.target), [a + step.translation for a in problem.source]
+        else:
+            sites, places = list(step.centers), problem.points
+        gaps += [radii.gap(place, sites) for place in places]
+    return rounded_down(
+        min(gaps) * mpq("0.9999") / (8 if isinstance(problem, IcpProblem) else 4), 3
+    )
+
+
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 10**13), ("1e-400", 0), ("1e200", 0)])
-def test_floats_hide_no_small_gap(monkeypatch, scale, offset):
+def test_floats_hide_no_small_gap(scale, offset):
     draw = np.random.default_rng(1)
     source, target = (
         [eg.Point(row) * scale + (offset, 0) for row in draw.random((n, 2))] for n in (4, 210)
     )
     problem = icp_problem(source, target)
-    filtered = eg.certified_radius(problem)
-    monkeypatch.setattr(radii, "floats", lambda points: None)
-    assert filtered == eg.certified_radius(problem) > 0
+    assert eg.certified_radius(problem) == unfiltered_radius(problem) > 0
+
+
+@pytest.mark.parametrize(
+    "kind", ["gaussian", "groups 1e9 apart", "float32 underflow", "a float32 ulp off"]
+)
+def test_the_filter_finds_the_least_gap(kind):
+    points = KINDS[kind](np.random.default_rng(2), (150, 2))
+    for problem in kmeans_problem(points, points[:5]), icp_problem(points[:40], points[40:]):
+        assert eg.certified_radius(problem) == unfiltered_radius(problem) > 0
+
+
+def test_the_tree_finds_the_least_gap():
+    from scipy.spatial.distance import cdist
+
+    source, target = np.random.default_rng(3).random((2, 600, 2))
+    problem = icp_problem(source, target, start=["0.1", 0])
+    least = min(
+        np.diff(np.sort(cdist(source + step.translation.to_numpy(), target))[:, :2]).min()
+        for step in steps(problem)
+    )
+    assert 0.989 * least / 8 < eg.certified_radius(problem) < least / 8
 
 
 def test_the_chain_keeps_its_count_inside_the_radius_and_collapses_outside():

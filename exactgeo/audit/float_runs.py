@@ -30,7 +30,7 @@ def _icp(problem: IcpProblem) -> Iterator[list[int]]:
     search = FloatSearch(target[order])
     while True:
         with np.errstate(all="ignore"):
-            matches = order[search.nearest(source + x)[0]]
+            matches = order[search.nearest(source + x)]
             x = (target[matches] - source).sum(axis=0) / k
         yield matches.tolist()
 
@@ -41,7 +41,7 @@ def _kmeans(problem: KMeansProblem) -> Iterator[list[int]]:
     order = np.arange(len(centers))[:: 1 if problem.ties == "first" else -1]
     while True:
         with np.errstate(all="ignore"):
-            labels = order[FloatSearch(centers[order]).nearest(points)[0]]
+            labels = order[FloatSearch(centers[order]).nearest(points)]
             for j in np.unique(labels):
                 members = labels == j
                 masses = weights[members]

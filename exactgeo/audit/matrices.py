@@ -1,4 +1,4 @@
-"""Point sets as matrices: exact ones for sums, and float64 ones for nearest neighbours."""
+"""Point sets as matrices: exact ones for sums, and float64 ones to imitate plain float code."""
 
 from collections.abc import Iterator, Sequence
 
@@ -73,23 +73,16 @@ class FloatSearch:
         sparse = count > 200 and dimension <= 8 and abs(candidates).max() < 1e100
         self._tree = KDTree(candidates) if sparse else None
 
-    def squares(self, queries: Array) -> Array:
+    def nearest(self, queries: Array) -> Array:
         from scipy.spatial.distance import cdist
 
-        return np.asarray(cdist(queries, self.candidates, "sqeuclidean"))
-
-    def nearest(self, queries: Array) -> tuple[Array, Array]:
-        """For each query its nearest candidate, and its distances to the nearest two."""
-        found, distances = np.zeros(len(queries), int), np.zeros((len(queries), 2))
+        found, unsure = np.zeros(len(queries), int), np.arange(len(queries))
         if self._tree is not None and abs(queries).max() < 1e100:
             distances, pairs = self._tree.query(queries, 2)
+            # The tree breaks ties in its own way, so it only settles the clear cases.
             found = pairs[:, 0]
-        # The tree breaks ties in its own way, so it only settles the clear cases.
-        unsure = np.flatnonzero(distances[:, 1] <= distances[:, 0] * (1 + 1e-9) + 1e-140)
+            unsure = np.flatnonzero(distances[:, 1] <= distances[:, 0] * (1 + 1e-9) + 1e-140)
         for part in batches(len(unsure), max(self.candidates.shape)):
             rows = unsure[part]
-            squares = self.squares(queries[rows])
-            found[rows] = squares.argmin(axis=1)
-            if len(self.candidates) > 1:
-                distances[rows] = np.sqrt(np.partition(squares, 1, axis=1)[:, :2])
-        return found, distances
+            found[rows] = cdist(queries[rows], self.candidates, "sqeuclidean").argmin(axis=1)
+        return found

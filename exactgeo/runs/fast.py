@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """The passes of `brute`, made by updating only what changed. Steps fill themselves in when read."""
 
 from collections.abc import Iterator
@@ -58,7 +57,7 @@ class _IcpStep(_Lazy, IcpStep):
 
     @cached_property
     def matches(self) -> list[int]:
-        return self._pass.labels.tolist()
+        return self._pass.label_list()
 
     @cached_property
     def potential(self) -> mpq:
@@ -76,7 +75,8 @@ class _TwinStep(_IcpStep):
 
     @cached_property
     def matches(self) -> list[int]:
-        return self._twins.names[self._pass.labels].tolist()
+        matches: list[int] = self._twins.names[self._pass.labels].tolist()
+        return matches
 
     @cached_property
     def changed(self) -> list[Change]:
@@ -84,7 +84,7 @@ class _TwinStep(_IcpStep):
         return [Change(point, name(old), name(new)) for point, old, new in self._pass.changes()]
 
     def _tied(self) -> Array:
-        tied = self._twins.repeated[self._pass.labels]
+        tied: Array = self._twins.repeated[self._pass.labels]
         for some in self._pass.found.ties:
             tied[some.points] = True
         return tied.nonzero()[0]
@@ -114,7 +114,7 @@ class _KMeansStep(_Lazy, KMeansStep):
 
     @cached_property
     def labels(self) -> list[int]:
-        return self._pass.labels.tolist()
+        return self._pass.label_list()
 
     @cached_property
     def centers(self) -> PointSet:
@@ -133,7 +133,7 @@ class _KMeansStep(_Lazy, KMeansStep):
         sums, centers = self._sums.astype(object), self._sites.rows.astype(object)
         tops, q = centers[:, :-1], centers[:, -1:]
         terms = (tops * (sums[:, -1:] * tops - 2 * q * sums[:, :-1])).sum(axis=1)
-        rest = summed([mpq(term, each**2) for term, each in zip(terms, q[:, 0], strict=True)])
+        rest: mpq = summed([mpq(term, each**2) for term, each in zip(terms, q[:, 0], strict=True)])
         points, weights = self._masses.points, self._masses.weights
         scale = points.denominator**2 * (weights.denominator if weights else 1)
         return self._masses.squared_norms + rest / scale

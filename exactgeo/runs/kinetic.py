@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """Searches in integers alone, for long runs in which few things change from pass to pass.
 
 The worst-case constructions are like that, and their margins are far below what floats resolve.
@@ -24,7 +23,8 @@ _MOST_PAIRS = 1 << 19  # k-means holds an object for each point and centre
 
 
 def _rows(table: Table, factor: Any = 1) -> Array:
-    return table.objects(table.values) * mpz(factor)
+    rows: Array = table.objects(table.values) * mpz(factor)
+    return rows
 
 
 def _cached(function: Callable[..., Any], numbers: int, bits: int) -> Callable[..., Any]:
@@ -97,7 +97,8 @@ class CellSearch(_Kinetic):
         near = self.order
         if self.target.shape[1] == 1:
             near = near[max(0, self.ranks[j] - 1) : self.ranks[j] + 2]
-        return near[near != j]
+        others: Array = near[near != j]
+        return others
 
     def _nearest(self, i: int) -> list[int]:
         y, j = [a + x for a, x in zip(self.source[i], self.x, strict=True)], max(self.labels[i], 0)

@@ -23,6 +23,10 @@ class Pass(NamedTuple):
     before: Array
     found: Found
 
+    def label_list(self) -> list[int]:
+        labels: list[int] = self.labels.tolist()
+        return labels
+
     def changes(self) -> list[Change]:
         columns = self.found.points, self.before, self.found.labels
         moves = zip(*(column.tolist() for column in columns), strict=True)

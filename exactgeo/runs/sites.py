@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """The one interface to nearest-neighbour search: points stand still, and sites move past them.
 
 For k-means the sites are the centres. For ICP they are the targets, less the translation.
@@ -25,7 +24,8 @@ def squared_gaps(*terms: tuple[Array, Any]) -> Array:
         reach = sum((largest(rows) + 1) * largest(factor) for rows, factor in terms)
         kind = np.int64 if reach**2 * terms[0][0].shape[-1] < 2**63 else object
     gaps: Any = sum(rows.astype(kind) * np.asarray(factor).astype(kind) for rows, factor in terms)
-    return np.einsum("ij,ij->i", gaps, gaps)
+    squares: Array = np.einsum("ij,ij->i", gaps, gaps)
+    return squares
 
 
 def _whole(numbers: Sequence[Any]) -> Array:
@@ -98,7 +98,8 @@ class Centers(NamedTuple):
         gaps = squared_gaps((self.points.numerators(points), weights), (sums, -1))
         if (weights == weights[0]).all():
             return gaps
-        return _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)
+        quotients: Array = _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)
+        return quotients
 
 
 Sites = Targets | Centers

@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """Exact sums over many points, by cutting long integers into limbs that floats add exactly."""
 
 from collections.abc import Iterator
@@ -164,8 +163,10 @@ class Sums:
         if self.units is None:
             size, ends = self.groups + 1, (old + 1, new + 1)
             lost, won = ([np.bincount(end, x, size)[1:] for x in amounts.T] for end in ends)
-            return np.subtract(won, lost).T
-        return (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T.dot(amounts)
+            gains: Array = np.subtract(won, lost).T
+        else:
+            gains = (self.units.take(new, axis=0) - self.units.take(old, axis=0)).T.dot(amounts)
+        return gains
 
 
 def total(table: Table) -> Array:

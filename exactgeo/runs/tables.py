@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """A point set as integers over one denominator, for exact work on many points at once."""
 
 from copy import copy
@@ -51,7 +50,8 @@ class Table:
 
     def __init__(self, points: PointSet, summing: bool = True) -> None:
         self.values, self.denominator = points.block or _over_one_denominator(points)
-        self.count, self.dimension = self.values.shape
+        self.count: int = len(self.values)
+        self.dimension: int = self.values.shape[1]
         self.shift = 0
         if self.values.dtype.kind == "f":
             parts = (abs(self.values[rows]) for rows in batches(*self.values.shape))
@@ -69,7 +69,8 @@ class Table:
             return values.astype(object, copy=False)
         fraction, power = np.frexp(values.astype(float))
         whole = self.objects((fraction * 2.0**_MANTISSA).astype(np.int64))
-        return whole << np.maximum(power + (self.shift - _MANTISSA), 0).astype(object)
+        numerators: Array = whole << np.maximum(power + (self.shift - _MANTISSA), 0).astype(object)
+        return numerators
 
     def take(self, rows: Array) -> "Table":
         """These rows, in the same units."""

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
-from exactgeo.arrays import Array
-from exactgeo.audit.matrices import FloatSearch, floats
-from exactgeo.points import Point, PointSet
+from exactgeo.points import Point
 from exactgeo.problems import IcpProblem, Problem
 from exactgeo.runs.driver import Tick, steps
-from exactgeo.runs.steps import IcpStep
+from exactgeo.runs.filter.gaps import GapSearch
+from exactgeo.runs.sites import Centers, Sites, Targets
+from exactgeo.runs.steps import IcpStep, Step
+from exactgeo.runs.tables import Table
+from exactgeo.runs.threads import serial_blas
 from exactgeo.sweep.decimals import root_above, rounded_down
 
 
@@ -27,18 +29,16 @@ class Baseline:
     radius: mpq | None
 
 
+@serial_blas
+@np.errstate(under="ignore")
 def baseline(problem: Problem, max_iter: Any = None, tick: Tick = None) -> Baseline:
+    gaps, divisor, ties = _Gaps(problem), mpq(4), 0
     if isinstance(problem, IcpProblem):
-        gaps, divisor = _Gaps(problem.source), 4 + mpq(4 * len(problem.source), problem.k)
-    else:
-        gaps, divisor = _Gaps(problem.points), mpq(4)
-    ties = 0
+        divisor += mpq(4 * len(problem.source), problem.k)
     for step in steps(problem, max_iter):
         ties += step.tie_count
-        if not ties and isinstance(step, IcpStep):
-            gaps.measure(step.translation, step.problem.target)
-        elif not ties and not isinstance(step, IcpStep):
-            gaps.measure(Point.zero(step.centers.dimension), step.centers)
+        if not ties:
+            gaps.measure(step)
         if tick:
             tick()
     radius = mpq(0) if ties else gaps.least and rounded_down(gaps.least / divisor, 3)
@@ -54,45 +54,28 @@ def gap(place: Point, candidates: Sequence[Point]) -> mpq:
 class _Gaps:
     """Keeps `least` below the gap of every point in every pass. Floats only say where to look."""
 
-    def __init__(self, points: PointSet) -> None:
-        self.points = points
+    def __init__(self, problem: Problem) -> None:
         self.least: mpq | None = None
-        self._floats = floats(points)
-        self._candidates: PointSet | None = None
-        self._search: FloatSearch | None = None
+        self._points = problem.source if isinstance(problem, IcpProblem) else problem.points
+        self._table = Table(self._points)
+        self._search: GapSearch | None = None
+        self._target: Table | None = None
 
-    def measure(self, shift: Point, candidates: PointSet) -> None:
+    def measure(self, step: Step) -> None:
+        sites: Sites
+        if isinstance(step, IcpStep):
+            shift, candidates = step.translation, step.problem.target
+            self._target = self._target or Table(candidates)
+            sites = Targets(self._table, self._target, shift)
+        else:
+            shift, candidates = Point.zero(step.centers.dimension), step.centers
+            sites = Centers.of(candidates, self._table, None)
         if len(candidates) == 1:
             return
-        if candidates is not self._candidates:
-            rounded = floats(candidates)
-            self._candidates = candidates
-            self._search = None if rounded is None else FloatSearch(rounded)
-        offset, search = floats(PointSet([shift])), self._search
-        if self._floats is not None and offset is not None and search is not None:
-            size = sum(float(abs(x).max()) for x in (self._floats, offset, search.candidates))
-            if size < 1e140:
-                return self._filtered(shift, candidates, self._floats + offset, search, size)
-        for point in self.points:
-            self._lower(gap(point + shift, candidates))
-
-    def _filtered(
-        self, shift: Point, candidates: PointSet, places: Array, search: FloatSearch, size: float
-    ) -> None:
-        # Over 100 times the error of a float distance: the inputs are off by 2^-53·size in each
-        # coordinate, and a sum of d squares by (d + 2)·2^-53 of itself, or else it underflows.
-        d = len(shift)
-        error = (d + 8) * d**0.5 * size * 2.0**-45 + 1e-140
-        distances = search.nearest(places)[1]
-        bounds = distances[:, 1] - distances[:, 0] - 2 * error
-        for i in np.argsort(bounds):
-            if self.least is not None and mpq(float(bounds[i])) >= self.least:
-                break
-            reach = np.sqrt(search.squares(places[i : i + 1])[0]) <= distances[i, 1] + 2 * error
-            rivals = [candidates[j] for j in np.flatnonzero(reach).tolist()]
-            self._lower(gap(self.points[int(i)] + shift, rivals))
-
-    def _lower(self, found: mpq) -> None:
-        # A little to spare lets floats dismiss the many equal gaps of a grid.
-        found *= mpq(9999, 10000)
-        self.least = found if self.least is None else min(self.least, found)
+        self._search = self._search or GapSearch(sites)
+        for i, rivals in self._search.suspects(sites):
+            # A little to spare lets floats dismiss the many equal gaps of a grid.
+            found = gap(self._points[i] + shift, [candidates[j] for j in rivals]) * mpq(9999, 10000)
+            if self.least is None or found < self.least:
+                self.least = found
+                self._search.lower_to(found)

@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """Float positions of the points and sites, and how far a distance between them can be off."""
 
 from abc import ABC, abstractmethod
@@ -24,7 +23,8 @@ def magnitude(value: Any) -> int:
 
 
 def lengths(rows: Array) -> Array:
-    return np.sqrt(np.vecdot(rows, rows))
+    found: Array = np.sqrt(np.vecdot(rows, rows))
+    return found
 
 
 def quotients(tops: Array, bottoms: Any, power: int) -> Array:

@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """Two ways to find a point's likely site: a matrix product, and a k-d tree.
 
 `follow()` takes in the frame's last move. `locate(rows, labels)` gives a site for each row, an
@@ -58,7 +57,7 @@ def _dwarfed(frame: Frame) -> bool:
     if not frame.power and frame.source.table.integral:
         return False
     sizes = np.sort(lengths(frame.points(slice(0, None, frame.count // 32 + 1))))
-    return sizes[len(sizes) * 3 // 4] < 2.0**-25
+    return bool(sizes[len(sizes) * 3 // 4] < 2.0**-25)
 
 
 class Products:
@@ -98,7 +97,9 @@ class Products:
 
     def _shortfall(self, rows: Array, best: Array) -> Array:
         """How far below the true squared distances the scores of these pairs can be."""
-        return (self.norms.take(rows) + self.sites[:, -1].take(best)) * (2.01 * self.shrink)
+        squares: Array = self.norms.take(rows) + self.sites[:, -1].take(best)
+        squares *= 2.01 * self.shrink
+        return squares
 
     def follow(self) -> None:
         frame = self.frame
@@ -186,7 +187,9 @@ class ByteProducts(Products):
 
     def _shortfall(self, rows: Array, best: Array) -> Array:
         folded = self.rests.take(rows) * self.sites[:, -3].take(best)  # −2 times both lengths
-        return super()._shortfall(rows, best) - 2.01 * folded
+        shortfall = super()._shortfall(rows, best)
+        shortfall -= 2.01 * folded
+        return shortfall
 
 
 def _kd_tree(points: Array) -> Any:
@@ -198,7 +201,8 @@ def _kd_tree(points: Array) -> Any:
 
 def _spatial_order(points: Array) -> Array:
     """Neighbours that follow each other keep the processor's cache warm."""
-    return _kd_tree(points).indices if len(points) > _MANY else np.arange(len(points))
+    order: Array = _kd_tree(points).indices if len(points) > _MANY else np.arange(len(points))
+    return order
 
 
 class Tree:
@@ -224,7 +228,9 @@ class Tree:
         self.travel = frame.travel
 
     def _query(self, points: Array, count: int) -> tuple[Array, Array]:
-        return self.tree.query(points, count, workers=tree_workers() if len(points) > _MANY else 1)
+        workers = tree_workers() if len(points) > _MANY else 1
+        distances, sites = self.tree.query(points, count, workers=workers)
+        return distances, sites
 
     def _recall(self, rows: Array, points: Array) -> Located:
         kept = self.kept.take(rows, axis=0).T.copy()

@@ -1,4 +1,3 @@
-# mypy: warn-return-any=False
 """The filtered search: skip the points that cannot have changed, and try floats on the others."""
 
 from typing import Any
@@ -28,16 +27,22 @@ class FilteredSearch:
     def _drift(self, labels: Array) -> Any:
         return self.drift if len(self.drift) == 1 else self.drift.take(labels)
 
-    @serial_blas
-    def update(self, sites: Sites) -> Found:
+    def _due(self, sites: Sites, room: float = 0.0) -> Array:
+        """Follows the sites, and gives the points whose margins may be no more than `room`."""
         if not self.fresh:
             # A margin shrinks by at most the step of its own site and the longest step.
             steps, longest = self.frame.move(sites)
             self.drift = (self.drift + (steps + longest)) * UP
         self.fresh = False
         self.locator.follow()
-        due, order = self.expiry <= self._drift(self.labels), self.locator.order
-        rows = due.nonzero()[0] if order is None else order[due.take(order)]
+        drift, order = self._drift(self.labels), self.locator.order
+        due = self.expiry <= ((drift + room) * UP if room else drift)
+        rows: Array = due.nonzero()[0] if order is None else order[due.take(order)]
+        return rows
+
+    @serial_blas
+    def update(self, sites: Sites) -> Found:
+        rows = self._due(sites)
         self.cost = 200 + 0.1 * len(rows)
         if not len(rows):
             return Found(rows, rows, [])
@@ -93,4 +98,5 @@ class FilteredSearch:
         self.cost += 100 + each * len(distances) * (self.frame.dimension + 2)
         winners, tied = np.where(nearest, near, -1), nearest.sum(axis=1) > 1
         ties.append(Candidates(points[tied], winners[tied]))
-        return winners.max(axis=1) if self.last else np.where(nearest, near, sites.size).min(axis=1)
+        best: Array = winners.max(1) if self.last else np.where(nearest, near, sites.size).min(1)
+        return best
