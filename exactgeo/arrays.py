@@ -1,7 +1,7 @@
 """Points held in a NumPy array, with no object for each coordinate. Importing this loads NumPy."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from math import frexp, isfinite
 from typing import Any, NamedTuple
 
@@ -14,27 +14,42 @@ from exactgeo.errors import InputError
 Array = NDArray[Any]
 
 _as_mpz: Any = np.frompyfunc(mpz, 1, 1)
+_as_int: Any = np.frompyfunc(int, 1, 1)
+_INT_BITS = 256  # up to this length, Python's own integers are as quick as `mpz`
 
 
 class Block(NamedTuple):
     """The points `values / denominator`, one to a row. Nobody else holds `values`.
 
-    They are machine integers, finite floats of at most 64 bits, or `mpz` objects.
+    They are machine integers, finite floats of at most 64 bits, or `int` and `mpz` objects.
     """
 
     values: Array
     denominator: mpz
 
-    def row(self, index: int) -> list[mpq]:
-        return [mpq(x) / self.denominator for x in self.values[index].tolist()]
+    def numbers(self, rows: int | slice) -> Iterator[mpq]:
+        """The coordinates of some rows, one after another."""
+        cells = self.values[rows].ravel().tolist()
+        if self.denominator == 1:
+            return map(mpq, cells)
+        tops = map(mpq, cells) if self.values.dtype.kind == "f" else cells
+        return map(mpq, tops, repeat(self.denominator))
+
+    def rows(self) -> Iterator[tuple[mpq, ...]]:
+        count, dimension = self.values.shape
+        numbers = chain.from_iterable(map(self.numbers, batches(count, dimension, 1 << 10)))
+        return zip(*[numbers] * dimension, strict=True)
 
     def rounded(self) -> Array | None:
         """The nearest float64 values, if one division gives them."""
         values = self.values
-        if values.dtype == object or not _fits_float(values) or self.denominator > 2**53:
+        if values.dtype != object and _fits_float(values) and self.denominator <= 2**53:
+            values = values.astype(float)
+        elif values.dtype.kind == "f":
             return None
-        nearest: Array = values.astype(float) / int(self.denominator)
-        return nearest
+        else:
+            values = _as_int(values)  # Python rounds a quotient of integers correctly
+        return np.asarray(values / int(self.denominator), float)
 
 
 def batches(count: int, width: int, size: int = 1 << 16) -> Iterator[slice]:
@@ -54,15 +69,17 @@ def power_scaled(values: Array, exponent: int) -> Array:
 
 def _smallest_type(low: Any, high: Any) -> Any:
     kinds = (np.iinfo(name) for name in ("uint8", "int16", "int32", "int64", "uint64"))
-    return next((kind.dtype for kind in kinds if kind.min <= low and high <= kind.max), None)
+    return next((kind.dtype.type for kind in kinds if kind.min <= low <= high <= kind.max), None)
 
 
 def narrowed(integers: Array) -> Array:
     """A copy in the smallest type that holds these integers."""
     if integers.dtype == np.uint8:
         return integers.copy()
-    kind = _smallest_type(int(integers.min()), int(integers.max()))
-    return _as_mpz(integers) if kind is None else integers.astype(kind, order="C")
+    low, high = int(integers.min()), int(integers.max())
+    if max(-low, high).bit_length() > _INT_BITS:
+        integers = _as_mpz(integers)
+    return integers.astype(_smallest_type(low, high) or object, order="C")
 
 
 def _fits_float(values: Array) -> bool:
@@ -114,11 +131,12 @@ def _list_values(rows: Sequence[Any]) -> Array | None:
     """The array that holds these rows exactly, if they are plain integers or floats."""
     kinds = set(map(type, rows))
     if kinds == {np.ndarray}:
-        return np.array(rows) if len({(row.dtype, row.shape) for row in rows}) == 1 else None
+        alike = len({(row.dtype, row.shape) for row in rows}) == 1
+        return np.array(rows) if alike and rows[0].dtype != object else None
     if kinds <= {list, tuple} and len(set(map(len, rows))) == 1:
         kinds = set(map(type, chain.from_iterable(rows)))
     if kinds <= {int, mpz}:
-        return narrowed(np.array(rows, object)) if kinds else None
+        return np.array(rows, object) if kinds else None
     if kinds <= {float, np.float64}:
         return np.array(rows, float)
     if kinds == {int, float}:
@@ -139,7 +157,7 @@ def stored(points: Any, name: str) -> Any:
             row = np.argwhere(np.ma.getmaskarray(points))[0][0]
             raise InputError(f"{name}, row {row}: a value is masked")
         points = np.asarray(points)
-        if points.dtype == object:
+        if points.dtype == object and not set(map(type, points.flat)) <= {int, mpz}:
             points = points.tolist()
     values = _list_values(points) if isinstance(points, list | tuple) else points
     if not isinstance(values, np.ndarray):
@@ -149,7 +167,7 @@ def stored(points: Any, name: str) -> Any:
     if not values.size:
         raise InputError(f"{name} is empty")
     values, kind = values.reshape(len(values), -1), values.dtype.kind
-    if kind in "iu" or (kind == "O" and set(map(type, values.flat)) == {mpz}):
+    if kind in "iuO":
         return Block(narrowed(values), mpz(1))
     if kind == "f" and values.itemsize <= 8:
         return _float_block(values, name)

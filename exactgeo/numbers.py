@@ -28,14 +28,16 @@ def parse(source: str) -> mpq:
         raise InputError(f"{reprlib.repr(source)} is not a finite number (such as 2, -0.5 or 1/3)")
     sign, top, bottom, whole, decimals, exponent = match.groups("")
     digits = top or whole + decimals
-    shift = mpz(exponent.removeprefix("+") or 0) - len(decimals)
-    size = max(len(digits) + max(int(shift), 0), len(bottom), -int(shift))
+    shift = (int(mpz(exponent.removeprefix("+"))) if exponent else 0) - len(decimals)
+    size = max(len(digits) + max(shift, 0), len(bottom), -shift)
     if size > limits.max_digits:
         limits.require("max_digits", size, f"the number {reprlib.repr(source)}")
     denominator = mpz(bottom or 1)
     if not denominator:
         raise InputError(f"{reprlib.repr(source)} divides by zero")
-    value = mpq(mpz(digits), denominator) * mpq(10) ** shift
+    value = mpq(mpz(digits), denominator)
+    if shift:
+        value *= mpq(10) ** shift
     return -value if sign == "-" else value
 
 

@@ -92,7 +92,8 @@ class Point(Shown, tuple[mpq, ...]):
         return self.dot(self)
 
     def squared_distance(self, other: Any) -> mpq:
-        return (self - self._like(other)).squared_norm()
+        gaps = list(map(operator.sub, self, self._like(other)))
+        return sum(map(operator.mul, gaps, gaps), _ZERO)
 
     def extended(self, *coordinates: Any) -> Point:
         """This point with more coordinates appended."""
@@ -209,10 +210,10 @@ class PointSet(Shown, Sequence[Point]):
             return self._rows[index]
         if isinstance(index, slice):
             return tuple(self[i] for i in range(len(self))[index])
-        return Point.of(self.block.row(operator.index(index)))
+        return Point.of(self.block.numbers(operator.index(index)))
 
     def __iter__(self) -> Iterator[Point]:
-        return iter(self._rows) if self.block is None else map(self.__getitem__, range(len(self)))
+        return iter(self._rows) if self.block is None else map(Point.of, self.block.rows())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

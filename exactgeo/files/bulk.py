@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
 
 from exactgeo.points import Point, PointSet
 
@@ -16,10 +15,10 @@ _INT64_DIGITS = 18
 
 
 class Decimals(NamedTuple):
-    """Rows of `integers` / 10^`places`."""
+    """Rows of `integers` / 10^`places`. There is one count of places, or one for each cell."""
 
     integers: Any
-    places: int
+    places: Any
 
 
 def decimals(cells: str, rows: int, width: int) -> Decimals | None:
@@ -39,7 +38,7 @@ def decimals(cells: str, rows: int, width: int) -> Decimals | None:
     if digits_only and longest <= 4:
         return Decimals(_short(codes, ends, lengths, longest).reshape(rows, width), 0)
     bare = data[:-1].translate(bytes.maketrans(b"e", b";"), b".")
-    if longest <= _INT64_DIGITS:
+    if longest <= _INT64_DIGITS or _few_digits(bare):
         integers = np.fromstring(bare, np.int64, sep=";")
     else:
         integers = np.array(list(map(int, bare.split(b";"))), object)
@@ -52,8 +51,16 @@ def decimals(cells: str, rows: int, width: int) -> Decimals | None:
         exponent = np.roll(mantissa, 1)
         places[mantissa] -= integers[exponent].astype(np.int64)
         integers, places = integers[~exponent], places[~exponent]
-    most = max(0, int(places.max()))
-    return Decimals(_shifted(integers, most - places).reshape(rows, width), most)
+    return Decimals(integers.reshape(rows, width), places.astype(np.int16).reshape(rows, width))
+
+
+def _few_digits(bare: bytes) -> bool:
+    """Whether each integer has only a sign and zeros before its last 18 digits."""
+    codes = np.frombuffer(bare + b";", np.uint8)
+    ends = np.flatnonzero(codes == ord(";"))
+    lengths = np.diff(ends, prepend=-1) - 1
+    places = range(_INT64_DIGITS, lengths.max())
+    return all((codes[ends[lengths > place] - 1 - place] <= ord("0")).all() for place in places)
 
 
 def _short(codes: Any, ends: Any, lengths: Any, longest: int) -> Any:
@@ -82,7 +89,7 @@ def gather(blocks: Sequence[Decimals | list[Point]]) -> PointSet:
     plain = [block for block in blocks if isinstance(block, Decimals)]
     if len(plain) < len(blocks):
         return PointSet([point for block in blocks for point in _points(block)])
-    most = max(block.places for block in plain)
+    most = max(0, *(int(np.max(block.places)) for block in plain))
     integers = np.concatenate([_shifted(block.integers, most - block.places) for block in plain])
     return PointSet.scaled(integers, 10**most)
 
@@ -90,5 +97,4 @@ def gather(blocks: Sequence[Decimals | list[Point]]) -> PointSet:
 def _points(block: Decimals | list[Point]) -> list[Point]:
     if not isinstance(block, Decimals):
         return block
-    scale = 10**block.places
-    return [Point.of(mpq(x, scale) for x in row) for row in block.integers.tolist()]
+    return list(gather([block]))

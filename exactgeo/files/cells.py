@@ -101,8 +101,10 @@ class TextTable(Table):
             text = ";".join([";".join(self._picked(i, picked)) for i in block])
         elif list(picked) != list(range(self.width)) or " " in text.replace(separator, ""):
             cells = text.split(separator)
-            rows = zip(*(map(str.strip, cells[j :: self.width]) for j in picked), strict=True)
-            text = ";".join(map(";".join, rows))
+            kept = [""] * (len(lines) * len(picked))
+            for i, j in enumerate(picked):
+                kept[i :: len(picked)] = cells[j :: self.width]
+            text = ";".join(map(str.strip, kept))
         else:
             text = text.replace(separator, ";")
         if mark == ",":

@@ -14,6 +14,7 @@ from exactgeo.runs.tables import ALL, Rows, Table, largest
 TINY = 2.0**-380  # covers all underflow in float64
 UP, DOWN = 1 + 2.0**-50, 1 - 2.0**-50  # outweigh the rounding of one sum
 _MANY_BYTES = 1 << 22  # more than these are not centred, and so need no copy
+_IN_RANGE = 1 << 1000  # smaller integers become floats as they are
 _PLACES = 400  # binary places to which a long number is cut before it becomes a float
 
 
@@ -48,15 +49,17 @@ class _Centred:
             self.reach = table.extremes[1] - (0 if self.bytes else table.extremes[0])
             self.reach = self.reach or abs(table.extremes[1])
         else:
-            self.reach = largest(table.values - self.middle)
+            self.reach = largest([table.values.min(0), table.values.max(0)] - self.middle)
 
     def floats(self, rows: Rows, factor: mpq) -> Array:
         table, middle = self.table, self.middle
         values = table.values[rows]
-        if not table.machine:
+        if not table.machine and not (table.integral and self.reach < _IN_RANGE):
             return quotients((values - middle) * factor.numerator, factor.denominator, 0)
         power = magnitude(factor)
-        if values.dtype.kind == "f":
+        if not table.machine:
+            found = power_scaled((values - middle).astype(float), power)
+        elif values.dtype.kind == "f":
             found = power_scaled(values, power + table.shift)
             found -= power_scaled(middle, power + table.shift)
         elif table.width > 52:
