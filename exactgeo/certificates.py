@@ -10,16 +10,20 @@ from exactgeo.errors import InputError
 from exactgeo.files.writing import PathLike, write_file
 from exactgeo.numbers import short, text
 from exactgeo.points import Point, PointSet
-from exactgeo.problems import IcpProblem, Problem
+from exactgeo.problems import IcpProblem, Problem, weight_column
 from exactgeo.runs.results import IcpResult, Result
 from exactgeo.shown import Shown
 from exactgeo.sizes import limits
 from proofs_check import Obligation, Verdict
+from proofs_check.kernel.envelope import Claim, Icp, KMeans
+from proofs_check.kernel.ledger import Ledger, Undecided
+from proofs_check.kernel.reading import Vector
+from proofs_check.kernel.replay import budget
 from proofs_check.verdict import Tick, replay_refusal
 
 
-def _rows(points: Iterable[Point]) -> list[list[str]]:
-    return [list(map(str, point)) for point in points]
+def _rows(points: Iterable[Point]) -> list[tuple[str, ...]]:
+    return [tuple(map(str, point)) for point in points]
 
 
 def _problem(problem: Problem) -> dict[str, Any]:
@@ -35,6 +39,28 @@ def _problem(problem: Problem) -> dict[str, Any]:
         "weights": list(map(str, problem.all_weights())),
         "centers": _rows(problem.centers),
     }
+
+
+def _outline(points: PointSet) -> list[Vector]:
+    """Rows that the kernel prices as it does these points.
+
+    It looks only at their count, their dimension, their common denominator and their largest size.
+    """
+    if points.block is None or len(points) == 1:
+        return list(points)
+    from exactgeo.runs.tables import Table
+
+    table = Table(points)
+    size = max(map(abs, table.point(table.extremes)))
+    return [(size,) * points.dimension, (min(size, table.spacing()),), *[()] * (len(points) - 2)]
+
+
+def _outlined(problem: Problem) -> Icp | KMeans:
+    if isinstance(problem, IcpProblem):
+        source, target = _outline(problem.source), _outline(problem.target)
+        return Icp(source, target, problem.k, problem.start, problem.ties)
+    weights = tuple(x for row in _outline(weight_column(problem.weights or [1])) for x in row)
+    return KMeans(_outline(problem.points), weights, _outline(problem.centers), problem.ties)
 
 
 def _kernel_limits() -> proofs_check.Limits:
@@ -86,8 +112,22 @@ class Certificate(Shown):
 
     def replay_warning(self) -> str | None:
         """Says so if a replay would pass one of the checker's default limits."""
-        reason = replay_refusal(self.data)
+        reason = self._refusal()
         return reason and f"checking this certificate will be undecided: {reason}"
+
+    def _refusal(self) -> str | None:
+        """As `replay_refusal`, which reads all of the file again and so is kept for rare cases."""
+        data, allowed = self.data, proofs_check.Limits()
+        half = allowed.max_digits // 2  # a number that is too long covers one of these slices
+        long = any(data[i : i + half].isdigit() for i in range(0, len(data), half))
+        if long or len(data) > allowed.max_bytes:
+            return replay_refusal(data)
+        claim = Claim(self.iterations, [self.end] if isinstance(self.end, Point) else [*self.end])
+        try:
+            budget(Ledger(allowed), _outlined(self.problem), claim)
+        except Undecided as error:
+            return str(error)
+        return None
 
     def __repr__(self) -> str:
         status = self.verdict.status if "verdict" in vars(self) else "not yet checked"

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from gmpy2 import lcm, mpq, mpz
+from gmpy2 import gcd, lcm, mpq, mpz
 
 from exactgeo.arrays import Array, Block, batches, narrowed
 from exactgeo.points import Point, PointSet
@@ -92,6 +92,14 @@ class Table:
     def width(self) -> int:
         """The bits in the longest numerator."""
         return max(1, mpz(largest(self.extremes)).bit_length())
+
+    def spacing(self) -> mpq:
+        """1 over the least common denominator of the points, whose numerators must be integers."""
+        common = self.denominator
+        for rows in batches(self.count, self.dimension):
+            if common > 1:
+                common = gcd(common, *self.objects(self.values[rows]).flat)
+        return mpq(common, self.denominator)
 
     def point(self, numerators: Array, divisor: Any = 1) -> Point:
         scale = self.denominator * divisor
