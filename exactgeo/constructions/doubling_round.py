@@ -1,13 +1,14 @@
 """One round of the doubling: the points and centres that make a signalling run happen twice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import compress, count, product
 from math import isqrt
 from operator import mul
 
 from gmpy2 import mpq
 
-from exactgeo.points import Point, centroid, total
+from exactgeo.points import Point, total
 
 # The kinds of new point with the new centres A, B and D, in stages 0 to 5.
 MEMBERS = ("PQRa bc gSh", "QRa bc gSh", "Ra bc gSh", "ab c gSh", "a PQRbcg Sh", "a PQRbcg h")
@@ -41,16 +42,33 @@ def _directions(k: int) -> list[Point]:
     return [Point(u) for u in sorted(circle)[:k]]
 
 
+def _score(site: Point) -> Callable[[Point], mpq]:
+    """p ↦ ‖p − site‖² − ‖p‖², which passes over the site's many zeros."""
+    used, square = list(map(bool, site)), site.squared_norm()
+    slopes = [-2 * x for x in site if x]
+    return lambda p: sum(map(mul, slopes, compress(p, used)), square)
+
+
+def _reach(origin: Point, points: list[Point]) -> mpq:
+    """The greatest squared distance from the origin, which passes over the points' zeros."""
+    twice = origin * 2
+    return (
+        max(
+            sum([x * (x - y) for x, y in compress(zip(p, twice, strict=True), p)], mpq(0))
+            for p in points
+        )
+        + origin.squared_norm()
+    )
+
+
 def _lift(finals: list[Point], targets: list[Point], directions: list[Point]) -> int:
     """The least power of two ρ at which each reset point prefers its own centre."""
-    squares, need = [f.squared_norm() for f in finals], mpq(0)
-    # Most coordinates of a centre are 0, since it has none of the later rounds'.
-    heads = [f[: max((i + 1 for i, x in enumerate(f) if x), default=0)] for f in finals]
-    for i, (target, u) in enumerate(zip(targets, directions, strict=True)):
-        far = [s - 2 * sum(map(mul, f, target)) for s, f in zip(squares, heads, strict=True)]
-        for j, w in enumerate(directions):
+    scores, need = [_score(f) for f in finals], mpq(0)
+    for i, (target, (x, y)) in enumerate(zip(targets, directions, strict=True)):
+        far = [score(target) for score in scores]
+        for j, (u, v) in enumerate(directions):
             if far[j] <= far[i] and j != i:
-                need = max(need, (far[i] - far[j]) / u.squared_distance(w))
+                need = max(need, (far[i] - far[j]) / ((x - u) ** 2 + (y - v) ** 2))
     return next(1 << e for e in count() if need < 1 << 2 * e)
 
 
@@ -95,17 +113,16 @@ class Round:
         }
         old, starts = ([p.padded(d) for p in rows] for rows in (inner.points, inner.starts))
         fine = [p for parts, _ in table.values() for p in parts]
-        reach = max(map(o.squared_distance, old + starts + fine))
-        self.scale = _scale(k, reach)
+        self.scale = _scale(k, _reach(o, old + starts + fine))
 
-        origin = Point.zero(d - 3)
         self.sides = [
             {
-                kind: [p + origin.extended(*(site * u)) for p in parts]
+                kind: [Point.of(p[:-3]).extended(*(site * u + p[-3:])) for p in parts]
                 for kind, (parts, site) in table.items()
             }
             for u in (self.scale, -self.scale)
         ]
+        self._sums = [{kind: total(group) for kind, group in side.items()} for side in self.sides]
         self.outer = Signalling(
             points=old + [p for side in self.sides for group in side.values() for p in group],
             starts=starts + self.new_centers(0),
@@ -119,8 +136,8 @@ class Round:
     def new_centers(self, stage: int) -> list[Point]:
         """A⁺, B⁺, D⁺, A⁻, B⁻ and D⁻."""
         return [
-            centroid([p for kind in kinds for p in side[kind]])
-            for side in self.sides
+            total(sums[kind] for kind in kinds) / sum(len(side[kind]) for kind in kinds)
+            for side, sums in zip(self.sides, self._sums, strict=True)
             for kinds in MEMBERS[stage].split()
         ]
 

@@ -92,7 +92,9 @@ class Centers(NamedTuple):
         return True
 
     def distances(self, points: Array, sites: Array) -> Array:
-        """Exact squared distances of these pairs, times one positive number."""
+        """Exact numbers that rank each point's pairs as their distances do."""
+        if self.rows.dtype == object:
+            return self._scores(points, sites)
         rows = self.rows[sites]
         sums, weights = rows[:, :-1], rows[:, -1:]
         gaps = squared_gaps((self.points.numerators(points), weights), (sums, -1))
@@ -100,6 +102,18 @@ class Centers(NamedTuple):
             return gaps
         quotients: Array = _quotients(gaps.astype(object), weights[:, 0].astype(object) ** 2)
         return quotients
+
+    def _scores(self, points: Array, sites: Array) -> Array:
+        """‖c‖² − 2p·c, which takes one long product for each coordinate that the points use."""
+        used, sites = np.unique(sites, return_inverse=True)
+        sums, weights = self.rows[used, :-1], self.rows[used, -1]
+        places = self.points.numerators(points)
+        axes = places.any(axis=0)
+        dots = (places[:, axes].astype(object) * sums[:, axes][sites]).sum(axis=1)
+        tops = (sums * sums).sum(axis=1)[sites] - (2 * weights)[sites] * dots
+        alike = (weights == weights[0]).all()
+        scores: Array = tops if alike else _quotients(tops, (weights * weights)[sites])
+        return scores
 
 
 Sites = Targets | Centers
