@@ -112,10 +112,10 @@ def differences(step: Step, given: Sequence[int]) -> list[Offender]:
     """The points that this pass does not assign as given."""
     from exactgeo.audit.matrices import margins
 
+    if list(given) == chosen(step):
+        return []
     pairs = enumerate(zip(given, chosen(step), strict=True))
     triples = [(i, old, new) for i, (old, new) in pairs if old != new]
-    if not triples:
-        return []
     if isinstance(step, IcpStep):
         found = margins(step.problem.source, step.translation, step.problem.target, triples)
     else:

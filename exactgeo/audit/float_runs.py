@@ -39,11 +39,12 @@ def _kmeans(problem: KMeansProblem) -> Iterator[list[int]]:
     points, centers = _rounded(problem.points), _rounded(problem.centers)
     weights = np.ones((len(points), 1)) if problem.weights is None else _rounded(problem.weights)
     order = np.arange(len(centers))[:: 1 if problem.ties == "first" else -1]
+    with np.errstate(all="ignore"):
+        weighted = points * weights
     while True:
         with np.errstate(all="ignore"):
             labels = order[FloatSearch(centers[order]).nearest(points)]
-            for j in np.unique(labels):
-                members = labels == j
-                masses = weights[members]
-                centers[j] = (points[members] * masses).sum(axis=0) / masses.sum()
+            for j in np.flatnonzero(np.bincount(labels)):
+                members = np.flatnonzero(labels == j)
+                centers[j] = weighted.take(members, 0).sum(axis=0) / weights.take(members).sum()
         yield labels.tolist()
