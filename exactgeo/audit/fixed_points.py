@@ -139,8 +139,10 @@ def _indices(values: Any, name: str, count: int) -> list[int]:
         raise InputError(f"there are {count} points but {len(column)} rows of {name}, one to a row")
     numbers = [row[0] for row in column]
     for i, number in enumerate(numbers):
-        if number < 0 or number.denominator != 1:
-            raise InputError(f"{name} are whole numbers from 0, but point {i} has {short(number)}")
+        if not 0 <= number < 2**63 or number.denominator != 1:
+            raise InputError(
+                f"{name} are whole numbers from 0, below 2^63, but point {i} has {short(number)}"
+            )
     return list(map(int, numbers))
 
 
@@ -214,9 +216,9 @@ def _judge(problem: IcpProblem, matches: list[int], allowed: mpq | None, rule: b
     if allowed is None:
         ends = [*box(source), *box(target, matches)]
         size = max(abs(x) for end in ends for x in end)
-        extent = max(max(axis) - min(axis) for axis in zip(*ends, strict=True))
+        extent = max(*(ends[1] - ends[0]), *(ends[3] - ends[2]))
         # Far from the origin, rounding alone could otherwise excuse a shift that matters.
-        allowed = min(size / 2**46, extent / 2**20)
+        allowed = min(size / 2**46, max(extent / 2**20, max(map(abs, translation)) / 2**51))
     step = _one_pass(replace(problem, start=translation))
     offenders = _offenders(step, matches, rule)
     return IcpAudit(problem.start, translation, matches, allowed, offenders, step.ties)

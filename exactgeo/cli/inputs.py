@@ -44,6 +44,8 @@ class Inputs:
     def centers(self, path: str, role: str = "init") -> PointFile:
         """Centres, which may have all the columns of the points' file or only those in use."""
         table, main = self._beside(path), next(iter(self.read.values()))
+        if self._main and table.names is None and table.width == self._main.width:
+            return self._take(role, table, self._main.pick(self.columns))
         whole = len(table.everything()) == main.dimension
         return self._take(role, table, None if whole else self.columns)
 
@@ -56,7 +58,16 @@ class Inputs:
                 f"{table.file}: {role} need one column, not {len(picked)}; "
                 f"or name theirs {role!r} in a header"
             )
-        values = table.points(picked)
+        name, main = table.name_of(picked[0]), next(iter(self.read.values()))
+        if self.columns is None and name in main.columns and table.width > 1:
+            raise InputError(
+                f"{main.file}: the column {name!r} holds the {role}, and would be a coordinate "
+                "too; pick the coordinates with --columns"
+            )
+        try:
+            values = table.points(picked)
+        except InputError as error:
+            raise InputError(str(error).partition("; pick the coordinates")[0]) from None
         if len(values) != count:
             header = len(values) == count + 1 and table.names is None and not values[0][0]
             raise InputError(

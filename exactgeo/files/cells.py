@@ -13,7 +13,9 @@ from exactgeo.numbers import parse
 from exactgeo.points import Point, PointSet
 from exactgeo.sizes import limits
 
-MISSING = re.compile(r"|[-?.–—]+|[+-]?(?:nan|inf|infinity)|na|n/a|n\.a\.|<na>|null|none|#\S*", re.I)
+MISSING = re.compile(
+    r"|[-?.–—]+|[+-]?(?:nan|inf|infinity)|na|n/a|n\.a\.|<na>|null|none|missing|#\S*", re.I
+)
 BULK_CELLS = 5_000  # with fewer, loading NumPy would take longer than the job
 _BLOCK_CHARACTERS = 1 << 18
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -32,7 +34,7 @@ class TextTable(Table):
         super().__init__(rows.file, width, names)
         self.rows, self.decimal = rows, decimal
         self.empty: set[int] = set()  # columns with no name, and nothing in the first row
-        self.indexed = False  # whether the first column is the row index of pandas or R
+        self.indexed = 0  # how many of the first columns are a row index of pandas or R
         self._size = 0
 
     def everything(self) -> list[int]:

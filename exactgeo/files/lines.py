@@ -11,7 +11,7 @@ from exactgeo.files.columns import counted
 from exactgeo.numbers import NUMBER
 
 # A spreadsheet's error value, such as #N/A, is a missing number. It does not start a comment.
-_NOT_AN_ERROR = r"(?!N/A|NV\b|[A-Z/0]+[!?]\s*(?:[,;\s]|$)|#{2,}[,;\t])"
+_NOT_AN_ERROR = r"(?!N/A|NV\b|(?:¡?[\w/]+[!?]|[^\W\d]/[^\W\d]|Error)\s*(?:[,;\s]|$)|#{2,}[,;\t])"
 _COMMENT = re.compile(rf"\s*(?:#{_NOT_AN_ERROR}|//|%(?![,;\t]))")
 _LATE_COMMENT = re.compile(rf"(?<=\d) +#{_NOT_AN_ERROR}.*")
 _BLANK = re.compile(r'[\s,;]*|""(?:[,;\t]"")+')

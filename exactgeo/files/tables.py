@@ -13,6 +13,8 @@ from exactgeo.files.lines import Rows, content, decode, is_number, separator_of,
 from exactgeo.numbers import Rational, text
 
 _STARTS_WITH_LETTER = re.compile(r"[\W_]*[^\W\d_]")
+_SPACED_THOUSANDS = re.compile(r"\d[\xa0\u202f]\d{3}\b")
+_INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?")
 _MOST_TITLE_ROWS = 100
 
 
@@ -67,6 +69,7 @@ def text_table(data: bytes, file: str, style: Style) -> TextTable:
     shapes = Counter(filter(None, (_numeric(rows.cells(i, strict=False)) for i in last)))
     usual = max(shapes, key=shapes.__getitem__, default=frozenset())
 
+    _refuse_lookalikes(rows, comments, usual)
     start, doubts = _text_rows(rows, usual), list[str]()
     if start == len(rows):
         raise InputError(
@@ -93,22 +96,50 @@ def text_table(data: bytes, file: str, style: Style) -> TextTable:
         names = cells if len(cells) == len(first) and all(map(_is_word, cells)) else None
     if titles := start - named:
         notes.insert(0, f"{counted(titles, 'title row')} skipped")
-        if named and rows.separator and _filled(rows.cells(titles - 1, False)) == len(first):
+        if (
+            named
+            and (rows.separator or len(first) == 1)
+            and _filled(rows.cells(titles - 1, False)) == len(first)
+        ):
             doubts.append(f"{rows.where(titles)} was taken for the header, and skipped")
 
     table = TextTable(rows.after(start), len(first), names, style.decimal)
     table.notes, table.doubts = notes, doubts
     table.empty = {j for j, cell in enumerate(first) if not cell and not table.name_of(j)}
-    table.indexed = named and bool(first[0]) and table.name_of(0) in ("", "Unnamed: 0")
+    table.indexed = int(named and bool(first[0]) and not table.name_of(0))
+    while _INDEX_NAME.fullmatch(table.name_of(table.indexed)):  # one more each time pandas saves
+        table.indexed += 1
     return table
+
+
+def _refuse_lookalikes(rows: Rows, comments: dict[int, str], usual: frozenset[int]) -> None:
+    """A point may look like a comment, and one number like two."""
+    width = len(rows.cells(len(rows) - 1, strict=False))
+    for number, words in comments.items():
+        if number > rows.numbers[0] and words[:1].strip():
+            cells = split(words, rows.separator)
+            fits = len(cells) == width and _numeric(cells) >= usual - {0} > frozenset()
+            if fits and not (0 in usual and is_number(cells[0])):  # that is a row commented out
+                raise InputError(
+                    f"{rows.file}, line {number} may be a comment, or a row whose first cell is a "
+                    "name or a missing value; put a space after a comment's mark, or quote the cell"
+                )
+    for i, line in enumerate(rows.lines if rows.separator is None else ()):
+        if not line.isascii() and _SPACED_THOUSANDS.search(line):
+            raise InputError(f"{rows.where(i)}: a no-break space may mark thousands; remove it")
 
 
 def _text_rows(rows: Rows, usual: frozenset[int]) -> int:
     """How many rows lie above the data. The last of them has words and no number."""
-    count = 0
+    count, width, headed = 0, _filled(rows.cells(len(rows) - 1, strict=False)), False
     for i in range(min(len(rows), _MOST_TITLE_ROWS)):
         cells = rows.cells(i, strict=False)
         numeric = _numeric(cells)
+        names = _filled(cells) == width > 1 and all(map(_is_word, filter(None, cells)))
+        # Below a full row of names, or with numbers where the data has them, a row is no title.
+        if (headed and not names) or (len(cells) >= width and len(numeric & usual) > 1):
+            break
+        headed |= names and rows.separator is not None
         if numeric and (numeric >= usual or not _is_word(next(filter(None, cells)))):
             break
         if not numeric and any(map(_is_word, cells)):
@@ -127,7 +158,9 @@ def _is_header(rows: Rows, i: int) -> bool:
     if rows.separator is None:
         title = size != width - 1  # or the rows have an index, or thousands marked by spaces
     else:
-        commas = rows.separator == "," and width == 2 and all("." not in cell for cell in below)
+        grouped = len(below[0]) <= 4 and all(len(cell.split(".")[0]) == 3 for cell in below[1:])
+        whole = width == 2 and all("." not in cell for cell in below)
+        commas = rows.separator == "," and (whole or grouped)
         title = size == 1 and not commas
     if not title:
         raise _mismatch(rows, i, size, width)

@@ -24,7 +24,7 @@ from proofs_check.lemmas import smoothed_formulas as formulas
     "Theorem 1.2",
     "sampled",
     "ICP's expected iteration count is polynomial in n, d and D/σ, with E[D²] for the random D². "
-    "The step from Theorem 4.8 is proved, given a cited worst case; the expectation is sampled.",
+    "Putting a cited worst case into Theorem 4.8 is proved; the expectation is argued and sampled.",
 )
 def theorem_1_2(found: Evidence) -> None:
     found.prove(choices.icp_expectation)
@@ -61,7 +61,8 @@ def lemma_4_1(found: Evidence) -> None:
 @statement(
     "Proposition 4.2",
     "proved",
-    "If B is (k, δ)-sparse, an iteration with at most k changes gains δ²/|A|, or ends the run.",
+    "If B is (k, δ)-sparse, an iteration after the first with at most k changes gains δ²/|A|, or "
+    "ends the run.",
 )
 def proposition_4_2(found: Evidence) -> None:
     found.prove(drops.translating)
@@ -145,7 +146,8 @@ def definition_4_4(found: Evidence) -> None:
 @statement(
     "Proposition 4.4",
     "proved",
-    "If B is δ-sparse and (A, B) is not (k, ε)-centerable, k changes or more gain εδ.",
+    "If B is δ-sparse and (A, B) is not (k, ε)-centerable, an iteration after the first with k "
+    "changes or more gains εδ.",
 )
 def proposition_4_4(found: Evidence) -> None:
     found.prove(drops.switching)
@@ -203,7 +205,8 @@ def proposition_4_6(found: Evidence) -> None:
 @statement(
     "Corollary 4.7",
     "corrected",
-    "The statement needs Proposition 4.6's k ≥ d. Theorem 4.8 takes k = 2d, and is not affected.",
+    "The statement needs Proposition 4.6's k ≥ d. Theorem 4.8 takes k = 2d, and is not affected. "
+    "With it, the union bound is argued on paper and sampled.",
 )
 def corollary_4_7(found: Evidence) -> None:
     found.prove(drops.centering_translation)

@@ -55,7 +55,7 @@ def _certify_spaced(found: Evidence) -> None:
     "Theorem 1.3",
     "sampled",
     "The expected count of k-means is polynomial in n^k and D/σ, with E[D²] for the random D². "
-    "The step from Theorem 5.7 is proved, given a cited worst case; the expectation is sampled.",
+    "Putting a cited worst case into Theorem 5.7 is proved; the expectation is argued and sampled.",
 )
 def theorem_1_3(found: Evidence) -> None:
     found.prove(choices.kmeans_expectation)
@@ -135,7 +135,8 @@ def corollary_5_2(found: Evidence) -> None:
     "Proposition 5.3",
     "corrected",
     "A step of the proof fails: coefficients can be below 1/n⁴, since each mean divides by |S|. "
-    "A weighted union bound gives the same n^(16kd + 12)·(n⁴δ/σ)^d.",
+    "A weighted union bound gives the same n^(16kd + 12)·(n⁴δ/σ)^d; that repair is argued on "
+    "paper and sampled.",
 )
 def proposition_5_3(found: Evidence) -> None:
     n, members = 9, tuple(range(8))
@@ -219,7 +220,9 @@ def _anchors(points: PointSet) -> bool:
     d = points.dimension
     plane = smoothed.anchored_hyperplane(points, [*[0] * (d - 1), 1])
     on_it = {i for i in plane.through if plane.normal.dot(points[i]) == plane.offset}
-    return len(on_it) == d and plane.squared_distance <= plane.squared_bound
+    farthest = max((plane.normal.dot(p) - plane.offset) ** 2 for p in points)
+    allowed = 4 * d * d * max(p[-1] ** 2 for p in points) * plane.normal.squared_norm()
+    return len(on_it) == d and any(plane.normal) and farthest <= allowed
 
 
 @statement(
@@ -266,8 +269,9 @@ def _compare_separated(found: Evidence, n: int, d: int, epsilon: str, trials: in
 @statement(
     "Theorem 5.7",
     "corrected",
-    "A constant of the proof fails: C needs p^(2/d), where our copy has p^(1/d). The statement "
-    "stands, with 2^k·(1 + 4n^(32k + 37)(D/σ)²p^(−2/d)) iterations.",
+    "A constant of the proof fails: C needs p^(2/d), where our copy has p^(1/d). With it the "
+    "parameters are proved to give 2^k·(1 + 4n^(32k + 37)(D/σ)²p^(−2/d)) iterations; the "
+    "probability rests on 5.3 and 5.6.",
 )
 def theorem_5_7(found: Evidence) -> None:
     found.prove(choices.kmeans_printed_parameters, choices.kmeans_parameters)

@@ -1,12 +1,12 @@
 """Past a limit the verdict is undecided, and names the option that raises it."""
 
 import pytest
-from certificate_tools import changed, check, document, encode, named
+from certificate_tools import Lenient, changed, check, document, encode, named
 from gmpy2 import mpq
 
 import exactgeo as eg
 import proofs_check
-from proofs_check.kernel import ledger
+from proofs_check.kernel import geometry, ledger
 from proofs_check.kernel.decide import decide
 
 
@@ -103,6 +103,8 @@ def test_a_very_long_list_of_obligations_is_cut_but_never_a_failure(monkeypatch)
 def test_long_margins_fill_the_list_sooner(monkeypatch):
     monkeypatch.setattr(ledger, "LISTED", 10_000)
     assert len(named(check(document("icp-paper", n=3)), "shifter step")) == 5
+    monkeypatch.setattr(ledger, "LISTED", 8001)
+    assert len(named(check(document("icp-paper", n=3)), "shifter step")) == 5
     assert len(named(check(document("icp-paper", n=3, k=2**1000)), "shifter step")) == 2
 
 
@@ -141,3 +143,27 @@ def test_work_follows_the_longest_of_points_weights_and_means():
     assert replayed([0, 1, 9], [0, 4], [1, 1, big]) == 2 * (1000 + 11 * 10 * 3 * 12 * 2)
     assert replayed([0, 1, 9], [0, 4], [1, 1, mpq(1, big)]) == 2 * (1000 + 11 * 10 * 3 * 12 * 2)
     assert replayed([0, 2**254, 9], [0, 4], [1, 1, 1]) > plain * 3 // 2
+
+
+def test_the_common_denominator_is_the_least():
+    rows = [(mpq(1, 3), mpq(7)), (mpq(2, 9), mpq(-9))]
+    assert geometry.measure(ledger.Ledger(proofs_check.Limits()), rows) == (9, 4 + 4)
+
+
+@pytest.mark.parametrize("side", ["source", "target"])
+def test_the_sweep_works_on_the_first_coordinate_alone(side):
+    doc = document("icp-paper", n=1, d=2)
+    for row in doc["proof"]["regions"][0][side]:
+        doc["problem"][side][row][1] = f"1/{2**100}"
+    plain, moved = (Lenient(proofs_check.Limits()) for _ in range(2))
+    decide(plain, encode(document("icp-paper", n=1, d=2)), False)
+    decide(moved, encode(doc), False)
+    assert plain.work == moved.work
+
+
+@pytest.mark.parametrize(("power", "words"), [(45, 1), (50, 2)])
+def test_the_gadget_is_priced_by_its_own_size(power, words):
+    doc = document("kmeans-plane", gadgets=2)
+    for rows in (doc["problem"]["points"], doc["problem"]["centers"], doc["claim"]["centers"]):
+        rows[:] = [[str(mpq(x) * 2**power) for x in row] for row in rows]
+    assert work(doc) == 200_000 * words + 600
