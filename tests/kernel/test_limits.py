@@ -6,7 +6,7 @@ from gmpy2 import mpq
 
 import exactgeo as eg
 import proofs_check
-from proofs_check.kernel import geometry, ledger
+from proofs_check.kernel import envelope, geometry, ledger, replay
 from proofs_check.kernel.decide import decide
 
 
@@ -103,9 +103,9 @@ def test_a_very_long_list_of_obligations_is_cut_but_never_a_failure(monkeypatch)
 def test_long_margins_fill_the_list_sooner(monkeypatch):
     monkeypatch.setattr(ledger, "LISTED", 10_000)
     assert len(named(check(document("icp-paper", n=3)), "shifter step")) == 5
+    assert len(named(check(document("icp-paper", n=3, k=2**1000)), "shifter step")) == 2
     monkeypatch.setattr(ledger, "LISTED", 8001)
     assert len(named(check(document("icp-paper", n=3)), "shifter step")) == 5
-    assert len(named(check(document("icp-paper", n=3, k=2**1000)), "shifter step")) == 2
 
 
 def test_a_long_common_denominator_is_refused_before_it_is_used():
@@ -167,3 +167,14 @@ def test_the_gadget_is_priced_by_its_own_size(power, words):
     for rows in (doc["problem"]["points"], doc["problem"]["centers"], doc["claim"]["centers"]):
         rows[:] = [[str(mpq(x) * 2**power) for x in row] for row in rows]
     assert work(doc) == 200_000 * words + 600
+
+
+def test_long_claimed_means_raise_the_price_of_a_replay():
+    def budget(center):
+        doc = changed(
+            eg.certify(eg.kmeans(["1/3"], [0])).document(), ("claim", "centers"), [[center]]
+        )
+        problem, claim, _, _ = envelope.unpack(encode(doc), proofs_check.Limits())
+        return replay.budget(ledger.Ledger(proofs_check.Limits()), problem, claim)
+
+    assert [budget("1"), budget(f"1/{2**300}")] == [(3, 1000 + 243), (3, 1000 + 2 * 243)]
