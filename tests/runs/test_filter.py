@@ -55,6 +55,22 @@ def test_bounds_hold_when_faint_columns_are_folded(share, monkeypatch):
     check_bounds(CenterFrame(Centers.of(sites, table, None)), 1, points, sites)
 
 
+@pytest.mark.parametrize("faint", [(0, 9), (-9, 0)], ids=["at a right angle", "opposite"])
+def test_bounds_hold_when_folding_loses_the_most(faint, monkeypatch):
+    monkeypatch.setattr("exactgeo.runs.filter.frame._MANY_BYTES", 0)
+    monkeypatch.setattr(locators, "_FAINT", 0.1)
+    points, sites = PointSet(np.array([[200, 9, 0]] * 400)), PointSet([[200, *faint], [0, 0, 0]])
+    frame = CenterFrame(Centers.of(sites, Table(points), None))
+    assert len(locators.products(frame).faint) == 2
+    check_bounds(frame, 1, points[:3], sites)
+
+
+def test_a_site_loses_its_own_step_and_the_longest_other():
+    table = Table(PointSet([0, 99]))
+    before, after = (Centers.of(PointSet(x), table, None) for x in ([0, 10, 20], [1, 13, 27]))
+    assert CenterFrame(before).move(after) == pytest.approx([8, 10, 10])
+
+
 def test_bounds_hold_when_indices_take_many_bits():
     rng = np.random.default_rng(0)
     points, sites = PointSet(rng.random(20)), PointSet(9 + rng.random(1000))

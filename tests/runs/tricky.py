@@ -49,6 +49,9 @@ KINDS = {
     "int64": lambda rng, shape: rng.choice([-(2**63) + 3, 2**63 - 4], shape) + grid(rng, shape),
     "uint64": lambda rng, shape: np.uint64(2**64 - 1) - rng.integers(0, 6, shape, np.uint64),
     "31 bits": lambda rng, shape: grid(rng, shape) * 2**29 + grid(rng, shape),
+    "22 digits": lambda rng, shape: PointSet.scaled(
+        grid(rng, shape).astype(object) * 10**21 + grid(rng, shape), 10 ** int(rng.integers(20, 23))
+    ),
     "1e400": lambda rng, shape: objects(grid(rng, shape), lambda x: x * 10**400),
     "1e-400": lambda rng, shape: objects(grid(rng, shape), lambda x: Fraction(x, 10**400)),
     "mixed rationals": lambda rng, shape: objects(

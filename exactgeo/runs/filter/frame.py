@@ -70,7 +70,8 @@ class _Centred:
             found = power_scaled(high * 2.0**32 + low, power)
         else:
             found = values.astype(float)
-            found -= middle.astype(float)
+            if not self.bytes:
+                found -= middle.astype(float)
             found = power_scaled(found, power) if power else found
         rest = factor / mpq(2) ** power
         return found if rest == 1 else found * float(rest)
@@ -98,8 +99,8 @@ class Frame(ABC):
         return self.source.floats(rows, self.scale) if self.held is None else self.held[rows]
 
     @abstractmethod
-    def move(self, sites: Any) -> tuple[Any, float]:
-        """Follow the sites. Gives bounds on the step of each, and on the longest."""
+    def move(self, sites: Any) -> Any:
+        """Follow the sites. Gives for each a bound on its step plus the longest of any other."""
 
     def slack(self, norms: Any) -> Any:
         return norms * self.error + (self.offset * self.error + TINY)
@@ -130,12 +131,12 @@ class TargetFrame(Frame):
     def _shift(self, sites: Targets) -> list[mpq]:
         return [x * sites.points.denominator + y for x, y in zip(sites.x, self.apart, strict=True)]
 
-    def move(self, sites: Targets) -> tuple[float, float]:
+    def move(self, sites: Targets) -> float:
         shift = [float(x * self.scale) for x in self._shift(sites)]
         self.offset = hypot(*shift)
-        step = self.above(dist(shift, self.shift.tolist()), 0)
+        step: float = self.above(dist(shift, self.shift.tolist()), 0)
         self.shift, self.travel = np.array(shift), (self.travel + step) * UP
-        return step, step
+        return 2 * step
 
 
 class CenterFrame(Frame):
@@ -157,9 +158,11 @@ class CenterFrame(Frame):
         weights = rows[:, -1:]
         return rows[:, :-1] - weights * self.origin, weights
 
-    def move(self, sites: Centers) -> tuple[Array, float]:
+    def move(self, sites: Centers) -> Array:
         moved, steps = sites.moved, np.zeros(sites.size)
         after = quotients(*self._centred(sites.rows.take(moved, axis=0)), self.power)
         steps[moved] = self.above(lengths(after - self.sites.take(moved, axis=0)), lengths(after))
         self.sites[moved] = after
-        return steps, max(steps.tolist())
+        second, longest = sorted([0.0, *steps.tolist()])[-2:]
+        losses: Array = np.minimum(steps, second) + longest
+        return losses

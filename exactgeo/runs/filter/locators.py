@@ -21,6 +21,7 @@ Located = tuple[Array, Array, Array]
 
 _FLOOR = 2.0**-90  # covers all underflow in a float32 product
 _BLOCK = 1 << 17  # this many floats fit the processor's cache
+_SCRATCH = 1 << 14  # this many floats reuse freed memory, while more would take fresh pages
 _FEW_PAIRS = 1 << 13  # coordinates that are sooner measured than ruled out
 _MANY = 1 << 12  # from this many points on, their order and threads matter
 _FAINT = 0.001  # the share of all squares that the folded columns may hold
@@ -82,12 +83,12 @@ class Products:
 
     def _load(self, kind: Any) -> None:
         frame = self.frame
-        self.rows: Array = np.ones((frame.count, frame.dimension + 2), kind)
-        for part in batches(frame.count, 1, self.depth):
-            points = self.rows[part, :-2]
-            points[:] = frame.points(part)
-            self.rows[part, -2] = np.vecdot(points, points) * (1 - self.shrink)
-        self.norms: Array = self.rows[:, -2].copy()
+        self.rows: Array = np.empty((frame.count, frame.dimension + 2), kind)
+        points = self.rows[:, :-2]
+        for part in batches(frame.count, frame.dimension, _SCRATCH):
+            points[part] = frame.points(part)
+        self.norms: Array = np.vecdot(points, points) * (1 - self.shrink)
+        self.rows[:, -2], self.rows[:, -1] = self.norms, 1
 
     def _points(self, rows: Array) -> Array:
         return self.rows if len(rows) == len(self.rows) else self.rows.take(rows, axis=0)
@@ -183,12 +184,14 @@ class ByteProducts(Products):
         return points
 
     def _columns(self, sites: Array) -> Array:
-        return np.column_stack([sites[:, self.strong], lengths(sites[:, self.faint])])
+        faint = sites[:, self.faint]
+        self.loss = 2.01 if (faint < 0).any() else 1.01  # bytes are never negative
+        return np.column_stack([sites[:, self.strong], lengths(faint)])
 
     def _shortfall(self, rows: Array, best: Array) -> Array:
         folded = self.rests.take(rows) * self.sites[:, -3].take(best)  # −2 times both lengths
         shortfall = super()._shortfall(rows, best)
-        shortfall -= 2.01 * folded
+        shortfall -= self.loss * folded
         return shortfall
 
 
@@ -209,9 +212,13 @@ class Tree:
     """A k-d tree on the sites. Once steps are short, each point remembers its few nearest."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame, self.points = frame, frame.points(ALL)
+        self.frame, points = frame, frame.points(ALL)
+        order = _spatial_order(points)
+        self.order = order if frame.count > _MANY else None
+        self.places = np.empty_like(order)  # each point's row in the arrays below
+        self.places[order] = np.arange(frame.count)
+        self.points = points.take(order, axis=0)
         self.norms = lengths(self.points)
-        self.order = _spatial_order(self.points) if frame.count > _MANY else None
         self.kept = np.zeros((frame.count, _KEPT), np.intp)
         self.fences = np.full(frame.count, -np.inf)  # less `travel`, bounds the sites not kept
         self.travel, self.spacing, self.keeping = 0.0, 0.0, False
@@ -241,8 +248,9 @@ class Tree:
         return kept[best, np.arange(len(rows))], np.sqrt(first), np.sqrt(second)
 
     def locate(self, rows: Array, labels: Array) -> Located:
-        frame, norms = self.frame, self.norms.take(rows)
-        points = self.points.take(rows, axis=0) + frame.shift
+        frame, rows = self.frame, self.places.take(rows)
+        points, norms = self.points.take(rows, axis=0), self.norms.take(rows)
+        points += np.tile(frame.shift, (len(rows), 1))  # short rows are slow to broadcast
         if not self.keeping:
             distances, sites = self._query(points, 2)
             first, second = distances.T
@@ -262,6 +270,7 @@ class Tree:
         return self.names.take(best), frame.above(first, norms), lower
 
     def within(self, rows: Array, limits: Array) -> Iterator[Candidates]:
+        rows = self.places.take(rows)
         left, count = np.arange(len(rows)), 2 ** min(self.frame.dimension, 3) + 1
         while len(left):
             count, later = min(count, len(self.names)), []

@@ -30,9 +30,7 @@ class FilteredSearch:
     def _due(self, sites: Sites, room: float = 0.0) -> Array:
         """Follows the sites, and gives the points whose margins may be no more than `room`."""
         if not self.fresh:
-            # A margin shrinks by at most the step of its own site and the longest step.
-            steps, longest = self.frame.move(sites)
-            self.drift = (self.drift + (steps + longest)) * UP
+            self.drift = (self.drift + self.frame.move(sites)) * UP
         self.fresh = False
         self.locator.follow()
         drift, order = self._drift(self.labels), self.locator.order
@@ -69,7 +67,7 @@ class FilteredSearch:
         frame, floats = self.frame, self.frame.points(points)
         norms = lengths(floats)[:, None]
         gaps = frame.sites.take(near, axis=0)
-        gaps -= (floats + frame.shift)[:, None]
+        gaps -= (floats + frame.shift if frame.fixed else floats)[:, None]
         distances = lengths(gaps)
         each, least = np.arange(len(near)), distances.argmin(axis=1)
         upper = frame.above(distances[each, least, None], norms)
