@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from gmpy2 import mpq
 
@@ -98,7 +99,7 @@ class TextTable(Table):
         if separator is None:
             lines, separator = [" ".join(line.split()) for line in lines], " "
         text = separator.join(lines)
-        regular = {line.count(separator) for line in lines} == {self.width - 1}
+        regular = set(map(str.count, lines, repeat(separator))) == {self.width - 1}
         if not regular or self.empty or '"' in text:
             text = ";".join([";".join(self._picked(i, picked)) for i in block])
         elif list(picked) != list(range(self.width)) or " " in text.replace(separator, ""):

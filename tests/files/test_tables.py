@@ -252,3 +252,15 @@ def test_clean_files_give_no_warning(read):
         for content in SAVED.values():
             if "2024" not in content:  # those titles are as wide as a header
                 read(content)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["-0.000999999999999999999", "0.9999999999999999999", "9223372036854775808", "1.5e-30", "2e25"],
+)
+def test_long_decimals_keep_every_digit(tmp_path, cell):
+    cells = [cell, "0.12345678901234567"] * 3000
+    (path := tmp_path / "long.csv").write_text("\n".join(cells))
+    points = eg.read_points(path)
+    assert [x for (x,) in points] == list(map(Fraction, cells))
+    assert points.to_numpy().ravel().tolist() == list(map(float, cells))
