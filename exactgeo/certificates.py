@@ -22,23 +22,41 @@ from proofs_check.kernel.replay import budget
 from proofs_check.verdict import Tick, replay_refusal
 
 
-def _rows(points: Iterable[Point]) -> list[tuple[str, ...]]:
-    return [tuple(map(str, point)) for point in points]
+# Numbers go straight into JSON text: a string for each would take 20 times the file's size.
+def _vector(numbers: Iterable[object]) -> str:
+    return '["' + '","'.join(map(str, numbers)) + '"]'
 
 
-def _problem(problem: Problem) -> dict[str, Any]:
+def _rows(points: PointSet) -> str:
+    block = points.block
+    whole = block and block.denominator == 1 and block.values.dtype.kind in "iu"
+    rows = (row.tolist() for row in block.values) if block and whole else points
+    return f"[{','.join(map(_vector, rows))}]"
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _object(**members: str) -> str:
+    return "{" + ",".join(f'"{key}":{value}' for key, value in members.items()) + "}"
+
+
+def _problem(problem: Problem) -> str:
     if isinstance(problem, IcpProblem):
-        return {
+        parts = {
             "source": _rows(problem.source),
             "target": _rows(problem.target),
-            "k": text(problem.k),
-            "start": list(map(str, problem.start)),
+            "k": _json(text(problem.k)),
+            "start": _vector(problem.start),
         }
-    return {
-        "points": _rows(problem.points),
-        "weights": list(map(str, problem.all_weights())),
-        "centers": _rows(problem.centers),
-    }
+    else:
+        parts = {
+            "points": _rows(problem.points),
+            "weights": _vector(problem.all_weights()),
+            "centers": _rows(problem.centers),
+        }
+    return _object(algorithm=_json(problem.algorithm), **parts, ties=_json(problem.ties))
 
 
 def _outline(points: PointSet) -> list[Vector]:
@@ -82,18 +100,16 @@ class Certificate(Shown):
     @cached_property
     def data(self) -> bytes:
         """The bytes of the file. The same input always gives the same bytes."""
-        problem, end = self.problem, self.end
-        state = (
-            {"translation": _rows([end])[0]} if isinstance(end, Point) else {"centers": _rows(end)}
+        end = self.end
+        state = {"translation": _vector(end)} if isinstance(end, Point) else {"centers": _rows(end)}
+        document = _object(
+            format=_json("exactgeo-certificate"),
+            version=_json(1),
+            problem=_problem(self.problem),
+            claim=_object(iterations=_json(text(self.iterations)), **state),
+            proof=_json(self.proof),
         )
-        document = {
-            "format": "exactgeo-certificate",
-            "version": 1,
-            "problem": {"algorithm": problem.algorithm, **_problem(problem), "ties": problem.ties},
-            "claim": {"iterations": text(self.iterations), **state},
-            "proof": self.proof,
-        }
-        return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+        return document.encode() + b"\n"
 
     def write(self, path: PathLike) -> None:
         write_file(path, self.data)

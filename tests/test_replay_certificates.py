@@ -1,5 +1,6 @@
 """Certificates written from arrays, and the warning that a replay would be undecided."""
 
+import json
 from functools import partial
 
 import numpy as np
@@ -29,7 +30,9 @@ def test_an_outline_has_the_price_of_its_problem(kind):
         (kmeans_problem(first, second, weights), second),
     )
     for problem, end in pairs:
-        read, claim, _, _ = unpack(replay(problem, 1, end).data, Limits())
+        data = replay(problem, 1, end).data
+        assert data.decode() == json.dumps(json.loads(data), separators=(",", ":")) + "\n"
+        read, claim, _, _ = unpack(data, Limits())
         outlined = certificates._outlined(problem)
         assert budget(Ledger(Limits()), outlined, claim) == budget(Ledger(Limits()), read, claim)
         rows = read.source if problem.algorithm == "icp" else read.points
