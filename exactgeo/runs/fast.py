@@ -154,7 +154,7 @@ def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
     sites = Targets(source, target, problem.start)
     nearest = Nearest(sites, problem.ties, lambda: k)
     pull = -source.point(total(source), k)
-    matched = Sums(target, None, 1, 2 * source.count)
+    matched = Sums(target, None, 1, 2 * source.count, reused=True)
     sums = matched.nothing()
     for t in count(first):
         now = nearest.update(sites)
@@ -178,7 +178,7 @@ def icp_steps(problem: IcpProblem, first: int = 0) -> Iterator[IcpStep]:
 def kmeans_steps(problem: KMeansProblem, first: int = 0) -> Iterator[KMeansStep]:
     points = Table(problem.points)
     weights = None if problem.weights is None else Table(weight_column(problem.weights))
-    masses = Sums(points, weights, len(problem.centers), points.count)
+    masses = Sums(points, weights, len(problem.centers), points.count, reused=True)
     sites, sums = Centers.of(problem.centers, points, weights), masses.nothing()
     nearest = Nearest(sites, problem.ties, lambda: _total_weight(points, weights))
     for t in count(first):

@@ -15,6 +15,7 @@ from exactgeo.runs.threads import serial_blas
 
 _EXACT = 53  # float64 adds and multiplies integers exactly below 2**53, and float32 below 2**24
 _ONE = [(0, np.ones(1))]
+_MANY = 1 << 13
 _HELD = 1 << 21  # the most limbs that are kept for a whole table
 
 
@@ -23,7 +24,8 @@ def _limbs(table: Table, values: Array, bits: int) -> Iterator[tuple[int, Array]
     if values.dtype.kind != "f":
         top = (table.width - 1) // bits * bits
         for power in range(0, top, bits):
-            yield power, (values.astype(np.int64) >> power) & ((1 << bits) - 1)
+            whole = values.astype(np.int64) if table.machine else values
+            yield power, (whole >> power) & ((1 << bits) - 1)
         yield top, values >> top if top else values
         return
     rest = values.astype(float)
@@ -63,15 +65,23 @@ def inner(left: Table, right: Table, weights: Table | None = None) -> mpq:
     return mpq(summed(found), scale)
 
 
+def _worth_splitting(table: Table) -> bool:
+    """Whether these objects, such as decimals of 17 digits, are many and make few limbs."""
+    return table.integral and _MANY <= table.values.size <= _HELD // 2 and table.width <= 128
+
+
 class Sums:
     """Weighted points, summed by group. A group's row holds Σ weight · point, then Σ weight.
 
     One call may move up to `most` points, and a group may hold that many.
     """
 
-    def __init__(self, points: Table, weights: Table | None, groups: int, most: int) -> None:
+    def __init__(
+        self, points: Table, weights: Table | None, groups: int, most: int, reused: bool = False
+    ) -> None:
         self.points, self.weights, self.groups = points, weights, groups
-        self.machine = points.machine and (weights is None or weights.machine)
+        split = points.machine or (reused and _worth_splitting(points))
+        self.machine = split and (weights is None or weights.machine)
         self.short = False
         if not self.machine:
             ones = np.ones(points.count, object)
@@ -82,10 +92,11 @@ class Sums:
         self.weight_bits = min(width, room // 2)
         self.bits = room - self.weight_bits
         longest = points.width + width + most.bit_length()
-        self.short = longest < 62  # stays in int64, with room to take a multiple of a point away
+        # A short sum stays in int64, with room to take a multiple of a point away.
+        self.short = points.machine and longest < 62
         self.kind: Any = np.float32 if longest <= 24 else np.float64
         small = points.values.size * -(-points.width // self.bits) <= _HELD
-        self.held = self._split(points.values) if small else None
+        self.held = self._split(points.values) if small or not points.machine else None
         few = groups <= min(8 * points.dimension, 1024)
         self.units: Array | None = np.eye(groups + 1, groups, dtype=self.kind) if few else None
 

@@ -23,6 +23,7 @@ def take_route(patch, route):
     patch.setattr(tables, "_LATTICE_BITS", 0)
     patch.setattr(locators, "_BLOCK", 16)
     patch.setattr(frame, "_MANY_BYTES", 0)
+    patch.setattr(sums, "_MANY", 0)
     patch.setattr(locators, "_FAINT", 0.7)
     patch.setattr(locators, "_MANY", 4)
     patch.setattr(locators, "_FEW_PAIRS", 20)
