@@ -250,7 +250,7 @@ class Tree:
     def locate(self, rows: Array, labels: Array) -> Located:
         frame, rows = self.frame, self.places.take(rows)
         points, norms = self.points.take(rows, axis=0), self.norms.take(rows)
-        points += np.tile(frame.shift, (len(rows), 1))  # short rows are slow to broadcast
+        points += frame.shift[None].repeat(len(rows), axis=0)  # short rows are slow to broadcast
         if not self.keeping:
             distances, sites = self._query(points, 2)
             first, second = distances.T
