@@ -132,7 +132,7 @@ class Stepper:
             bundle = self._controls()._repr_mimebundle_()
             display(bundle | {"text/plain": "Run this cell to step through the run."}, raw=True)
         else:
-            print("For buttons, install exactgeo[notebooks]. The methods work without them.")
+            print("For buttons, install ipywidgets. The methods work without them.")
         handles = [display(bundle, raw=True, display_id=True) for bundle in self._outputs()]
 
         def redraw() -> None:

@@ -108,7 +108,7 @@ def _cluster(plan: Plan, address: str) -> Iterator[Submit]:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'exactgeo[dask]'") from None
+        raise InputError("--scheduler needs Dask: pip install distributed") from None
     try:
         get_address_host_port(address)  # a client would take a minute to give up on a typo
         client = Client(address, timeout=10, set_as_default=False)
