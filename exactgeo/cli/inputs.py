@@ -26,6 +26,7 @@ class Inputs:
         self.columns = columns
         self.style = Style(header, DECIMAL_MARKS.get(decimal or ""))
         self.read: dict[str, PointFile] = {}  # by role, such as "source"
+        self.doubts: list[str] = []
         self._paths: list[str] = []
         self._main: Table | None = None
 
@@ -143,8 +144,7 @@ class Inputs:
             if len(found) == len(picked) and sorted(found) == sorted(wanted):
                 picked = [found[name] for name in wanted]
         self.read[role] = table.points(picked)
-        for doubt in table.doubts:
-            print(f"note: {doubt}", file=sys.stderr)
+        self.doubts += table.doubts
         return self.read[role]
 
 
@@ -178,7 +178,11 @@ def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_inputs(columns: Any, header: Any, decimal: Any, **arguments: Any) -> Any:
-        return command(inputs=Inputs(columns, header, decimal), **arguments)
+        inputs = Inputs(columns, header, decimal)
+        code = command(inputs=inputs, **arguments)
+        for doubt in inputs.doubts:  # only beside a result, so that an error stays one line
+            print(f"note: {doubt}", file=sys.stderr)
+        return code
 
     return options(
         click.option(

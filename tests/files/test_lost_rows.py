@@ -67,3 +67,9 @@ def test_a_distant_target_does_not_excuse_a_shift():
     assert eg.audit_icp([0, 100, 200], target, far + 0.25)
     with pytest.raises(eg.InputError, match="below 2"):
         eg.audit_kmeans([0], ["1e5000"])
+
+
+def test_a_doubt_is_noted_beside_a_result_but_not_an_error(cli):
+    Path("p.csv").write_text("0\n1\n4\n")
+    assert "0 was read as data" in cli("icp", "p.csv", "p.csv").err
+    assert cli("icp", "p.csv", "p.csv", "--k", 2).refused("at least |A|")
