@@ -116,3 +116,8 @@ def test_a_reset_widget_allows_for_what_the_overshoot_sets_off():
     assert (inner.summary.end, inner.summary.rebound) == ((1,), (1001,))
     once = eg.Construction([inner, eg.ResetWidget(inner.summary, 12)])
     assert once.certify().verdict.iterations == once.run().iterations == 4
+
+
+def test_the_translation_as_a_homogeneous_matrix():
+    run = eg.icp([(0, 0)], [("1/3", 5)])
+    assert run.transformation == ((1, 0, mpq(1, 3)), (0, 1, 5), (0, 0, 1))

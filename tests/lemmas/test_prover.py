@@ -40,6 +40,8 @@ def variables():
         lambda m, k, p, u, x: m.greater("", k * 0.5),
         lambda m, k, p, u, x: m.greater("", mpq(1, 3)),
         lambda m, k, p, u, x: m.greater("", 1 / 2),
+        lambda m, k, p, u, x: m.greater("", -1 / (k - 100)),
+        lambda m, k, p, u, x: m.greater("", (k - 100) / (k - 50)),
         lambda m, k, p, u, x: m.real("k"),
         lambda m, k, p, u, x: m.greater("", sympy.I + 1, sympy.I),
         lambda m, k, p, u, x: m.no_less("", sympy.sqrt(x) + 1, sympy.sqrt(x)),
@@ -63,6 +65,23 @@ def test_accepted():
     lemma.greater("", 0, lemma.below("b", 0))
     lemma.equal("", (k**2 - 1) / (k - 1), k + 1)
     assert len(lemma.facts) == 7 and lemma.facts[0].latex() == r"k \ge 2"
+
+
+def test_a_lemma_reports_its_hypotheses_its_facts_and_what_is_on_paper():
+    lemma, k, p, _, _ = variables()
+    lemma.greater("more", p)
+    lemma.no_less("level", k, k)
+    lemma.equal("same", k + k, 2 * k)
+    lemma.equal("expanded", k * (k + 1), k**2 + k)
+    lemma.argued("induction")
+    assert list(map(str, lemma.hypotheses)) == ["k >= 2", "p > 0", "u >= 0", "u <= 1/k"]
+    assert list(map(str, lemma.facts)) == [
+        "more: p > 0",
+        "level: k >= k",
+        "same: both sides reduce to 2*k",
+        "expanded: k*(k + 1) = k**2 + k",
+    ]
+    assert (lemma.facts[0].latex(), lemma.on_paper) == ("p > 0", ["induction"])
 
 
 powers = st.tuples(*[st.integers(0, 2)] * 4)
