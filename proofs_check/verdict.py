@@ -32,7 +32,10 @@ METHODS = {
     "regions": ("a replay of every pass, with separated regions and their triggers", ()),
     "lift": (
         "the lift rule",
-        ("the induction over passes, rounds and levels that joins the obligations",),
+        (
+            "Lemma 3.1, by which separated regions keep their matches to themselves",
+            "the induction over passes, rounds and levels that joins the obligations",
+        ),
     ),
     "doubling": (
         "the round rule",
