@@ -86,14 +86,20 @@ def text(value: Rational) -> str:
     return str(mpq(value))
 
 
+def magnitude(value: mpq) -> int:
+    """⌊log10 value⌋, for a positive value."""
+    power = value.numerator.num_digits() - value.denominator.num_digits() + 1
+    while value < mpq(10) ** power:
+        power -= 1
+    return power
+
+
 def approximate(value: Rational, digits: int = 6) -> str:
     """The value rounded to some significant digits, at any scale."""
     size = abs(mpq(value))
     if not size:
         return "0"
-    power = size.numerator.num_digits() - size.denominator.num_digits() + 1
-    while size < mpq(10) ** power:
-        power -= 1
+    power = magnitude(size)
     leading = (size * mpq(10) ** (digits - 1 - power) + mpq(1, 2)) // 1
     kept = str(leading).rstrip("0")
     scale = power + 1 - digits + len(str(leading)) - len(kept)

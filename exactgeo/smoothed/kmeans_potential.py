@@ -154,5 +154,6 @@ def _squared_width(step: KMeansStep, pair: tuple[int, int], array: ScaledArray) 
     """How far the points that two clusters trade spread across their bisector: (2ε)²."""
     (normal,), _ = scaled([step.centers[pair[0]] - step.centers[pair[1]]])
     traded = [point for point, old, new in step.changed if old in pair and new in pair]
-    heights = (array.rows(traded, array.scale) * ScaledArray(PointSet([normal])).values).sum(axis=1)
+    along = ScaledArray(PointSet([normal])).rows([0], 1)
+    heights = (array.rows(traded, array.scale) * along).sum(axis=1)
     return mpq(heights.max() - heights.min(), array.scale) ** 2 / dot(normal, normal)

@@ -23,29 +23,17 @@ def scaled(points: Iterable[Point]) -> tuple[list[Vector], int]:
 
 
 class ScaledArray:
-    """Any number of points as `values / scale`, for exact arithmetic on many rows at once."""
+    """The engine's table of some points, for exact arithmetic on many rows at once."""
 
     def __init__(self, points: PointSet) -> None:
-        import numpy as np
+        from exactgeo.runs.tables import Table  # loads NumPy
 
-        block = points.block
-        if block is not None and block.values.dtype.kind != "f":
-            self.values, self.scale = block.values, int(block.denominator)
-        elif block is not None:
-            mantissas, exponents = np.frexp(block.values.astype(float))
-            lowest = min(int(exponents.min()), 53)
-            whole = np.ldexp(mantissas, 53).astype(np.int64).astype(object)
-            self.values = whole << (exponents - lowest).astype(object)
-            self.scale = int(block.denominator) << 53 - lowest
-        elif len({x.denominator for point in points for x in point}) <= 2048:
-            rows, self.scale = scaled(points)
-            self.values = np.array(rows, dtype=object)
-        else:  # a common denominator could be as long as the whole input
-            self.values, self.scale = np.array([list(p) for p in points], dtype=object), 1
+        self.table = Table(points)
+        self.scale = int(self.table.denominator)
 
-    def rows(self, indices: list[int], scale: int) -> Any:
+    def rows(self, indices: Any, scale: int) -> Any:
         """These points times `scale`, which is a multiple of our own."""
-        return self.values[indices].astype(object) * (scale // self.scale)
+        return self.table.numerators(indices).astype(object) * (scale // self.scale)
 
 
 def dot(u: Sequence[int], v: Sequence[int]) -> int:

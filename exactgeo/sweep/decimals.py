@@ -1,16 +1,8 @@
 """Short decimals on a known side of an exact number, at any scale."""
 
-from decimal import Decimal
-
 from gmpy2 import mpq
 
-from exactgeo.numbers import approximate, exact, floor_sqrt, text
-
-
-def magnitude(value: mpq) -> int:
-    """⌊log10 value⌋, for a positive value."""
-    power = Decimal(approximate(value)).adjusted()
-    return power - (value < mpq(10) ** power)
+from exactgeo.numbers import approximate, exact, floor_sqrt, magnitude, text
 
 
 def rounded_down(value: mpq, digits: int) -> mpq:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactgeo.errors import InputError
-from exactgeo.numbers import approximate, exact, integer, text
+from exactgeo.numbers import approximate, exact, integer, magnitude, text
 from exactgeo.points import Point, PointSet
 from exactgeo.problems import IcpProblem, Problem
 from exactgeo.runs.driver import run
-from exactgeo.sweep.decimals import magnitude, root_above
+from exactgeo.sweep.decimals import root_above
 
 MOST_SIGMAS = 10_000
 MOST_TRIALS = 10_000_000
