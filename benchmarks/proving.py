@@ -51,6 +51,11 @@ QUESTIONS: list[tuple[str, str, Callable[[], eg.Proof | eg.Solution]]] = [
         "30 s",
         lambda: eg.prove(lambda k: eg.build("icp-paper", n=5, m=3, d=3, k=k), k=(53, None)),
     ),
+    (
+        "`prove` for k ≥ 1000: a long line, n = 60, d = 1",
+        "60 s",
+        lambda: eg.prove(lambda k: eg.build("icp-paper", n=60, k=k), k=(1000, None)),
+    ),
 ]
 
 

@@ -63,12 +63,12 @@ def _examples(listed: Sequence[SymbolicObligation]) -> list[SymbolicObligation]:
 
 def _legend(names: Mapping[Any, Any], shown: Iterable[SymbolicObligation]) -> Iterator[Block]:
     """What the names in these formulas stand for."""
-    import sympy
+    from exactgeo.proving.tracing import AboveDiameters
 
     used = {symbol for each in shown for symbol in each.formula.free_symbols}
     cells: list[Any] = []
     for label, meaning in names.items():
-        if label in used and meaning.has(sympy.Max):  # written out, it would fill the page
+        if label in used and meaning.has(AboveDiameters):  # written out, it would fill the page
             cells += [", ", _formula(label), " is an integer above each region's diameter"]
         elif label in used:
             cells += [", ", _joined(_formula(label), "=", "=", _formula(meaning))]

@@ -5,10 +5,8 @@ from typing import Any
 
 from exactgeo.algorithms.interface import Problem
 from exactgeo.algorithms.running import passes
-from exactgeo.core.errors import LimitError
-
-MOST_ITERATIONS = 5000
-MOST_MARGINS = 1_000_000  # for all passes, points and rivals, before equal ones are merged
+from exactgeo.proving.limits import MOST_ITERATIONS, require_short, too_many_comparisons
+from proofs_check.symbolic.runs import MOST_COMPARISONS
 
 Choices = list[list[Any]]  # None for a point of weight 0, which is as if absent
 
@@ -19,26 +17,11 @@ def first_choices(problem: Problem[Any], count: int) -> Choices:
     return [[None if i in absent else j for i, j in enumerate(each.assignment)] for each in made]
 
 
-def require_short(iterations: int) -> None:
-    if iterations > MOST_ITERATIONS:
-        raise LimitError(
-            f"this run takes over {MOST_ITERATIONS:,} iterations, which is the most that prove and "
-            "solve follow; use smaller sizes, or certify single instances"
-        )
-
-
-def require_few(margins: int) -> None:
-    if margins > MOST_MARGINS:
-        raise LimitError(
-            f"this run compares over {MOST_MARGINS:,} pairs of distances, which is the most that "
-            "prove and solve follow; use smaller sizes, or certify single instances"
-        )
-
-
 def choices_of(problem: Problem[Any]) -> Choices:
     """Those of passes 0 … T."""
     points = len(problem.assigned)
-    choices = first_choices(problem, min(MOST_ITERATIONS + 1, MOST_MARGINS // points) + 1)
+    choices = first_choices(problem, min(MOST_ITERATIONS + 1, MOST_COMPARISONS // points) + 1)
     require_short(len(choices) - 1)
-    require_few(len(choices) * points)
+    if len(choices) * points > MOST_COMPARISONS:
+        raise too_many_comparisons(MOST_COMPARISONS)
     return choices

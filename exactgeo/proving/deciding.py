@@ -1,7 +1,7 @@
 """`prove` and `solve` at work. The checker decides; exact runs confirm each refutation."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice, product
+from itertools import chain, filterfalse, islice, product
 from typing import Any
 
 import sympy
@@ -18,8 +18,8 @@ from exactgeo.proving.results import Binding, Proof, Solution, SymbolicObligatio
 from exactgeo.proving.values import form_of
 from proofs_check.symbolic.domain import Domain, unnamed
 from proofs_check.symbolic.expressions import Unproved
-from proofs_check.symbolic.extent import largest_extent
-from proofs_check.symbolic.runs import Requirement
+from proofs_check.symbolic.extent import Extent, largest_extent
+from proofs_check.symbolic.runs import Requirement, merged
 from proofs_check.symbolic.signs import Span
 
 MOST_UNDECIDED = 8  # after so many margins, the search for a counterexample ends
@@ -59,11 +59,22 @@ class _Decider:
         self.spans = spans
         self.run = _longest_run(make, spans, list(ranges.samples(spans)))
         self.symbolic = SymbolicRun(self.run, spans)
-        self.holds: list[bool | None] = [None] * len(self.symbolic.requirements)
 
     def decide(self) -> Proof:
+        symbolic = self.symbolic
+        requirements = symbolic.requirements(symbolic.at_sample)
+        if not symbolic.domain.has_signs_of(symbolic.at_sample):
+            # An order that spared comparisons may change in the ranges. These few can only refute.
+            if (found := self._decide(requirements)).status == "refuted":
+                return found
+            requirements = symbolic.requirements(symbolic.domain)
+        return self._decide(requirements)
+
+    def _decide(self, requirements: list[Requirement]) -> Proof:
+        self.requirements = requirements
+        self.holds: list[bool | None] = [None] * len(requirements)
         domain, undecided = self.symbolic.domain, []
-        for i, each in enumerate(self.symbolic.requirements):
+        for i, each in enumerate(self.requirements):
             if domain.holds(each.value, each.relation):
                 self.holds[i] = True
             elif _is_broken_trigger(each):
@@ -105,9 +116,7 @@ class _Decider:
         return all(unnamed(form).xreplace(at).is_Integer for form in self.symbolic.trace.wholes)
 
     def _obligation(self, i: int) -> SymbolicObligation:
-        return SymbolicObligation(
-            self.symbolic.requirements[i], self.holds[i], self.symbolic.formulas
-        )
+        return SymbolicObligation(self.requirements[i], self.holds[i], self.symbolic.formulas)
 
     def _refuted(self, i: int | None, values: Values, how: str) -> Proof:
         if i is not None:
@@ -162,17 +171,25 @@ def solve_around(make: Builder, given: Mapping[str, Any]) -> Solution:
     def obligation(each: Requirement) -> SymbolicObligation:
         return SymbolicObligation(each, True, symbolic.formulas)
 
-    for each in filter(_is_broken_trigger, symbolic.requirements):
+    def extent_of(requirements: list[Requirement]) -> Extent:
+        try:
+            return largest_extent(filterfalse(_has_rounded_value, requirements), sample[name])
+        except Unproved as failure:
+            raise InputError(f"at {in_words(sample)}: {failure}") from None
+
+    # What is enough at the value bounds the interval. It is enough in the interval too, unless an
+    # order that spared comparisons may change there.
+    requirements = symbolic.requirements(symbolic.at_sample)
+    for each in filter(_is_broken_trigger, requirements):
         raise InputError(f"at {in_words(sample)} this is broken: {obligation(each).title}")
-    try:
-        plain = [each for each in symbolic.requirements if not _has_rounded_value(each)]
-        extent = largest_extent(plain, sample[name])
-    except Unproved as failure:
-        raise InputError(f"at {in_words(sample)}: {failure}") from None
+    extent = extent_of(requirements)
+    if not (around := symbolic.domain.narrowed(extent.hull())).has_signs_of(symbolic.at_sample):
+        requirements = merged(symbolic.requirements(around) + requirements)
+        extent = extent_of(requirements)
     symbolic.require_same_nearby(run, {name: extent.hull()})
     # The others do not shorten the interval if they hold in it for all that rounding could give.
     within: Domain = symbolic.domain.narrowed(extent.hull())
-    for each in filter(_has_rounded_value, symbolic.requirements):
+    for each in filter(_has_rounded_value, requirements):
         if not within.holds(each.value, each.relation):
             height, advice = "a default height", "give each Reset Widget a height"
             if symbolic.trace.zeros:
@@ -185,5 +202,5 @@ def solve_around(make: Builder, given: Mapping[str, Any]) -> Solution:
     low_open, high_open = (end is None or end.is_open for end in extent)
     interval = _interval(low, high, low_open, high_open)
     binding = Binding(*(end and obligation(end.binding) for end in extent))
-    obligations = list(map(obligation, symbolic.requirements))
+    obligations = list(map(obligation, requirements))
     return Solution(name, interval, run.iterations, binding, obligations, symbolic.formulas.legend)

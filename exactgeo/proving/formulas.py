@@ -8,8 +8,9 @@ import sympy
 
 from exactgeo.proving.choices import Choices
 from exactgeo.proving.names import Names, by_label
-from proofs_check.symbolic.domain import Domain, Quotient
+from proofs_check.symbolic.domain import Domain
 from proofs_check.symbolic.expressions import Form
+from proofs_check.symbolic.quotients import Quotient
 from proofs_check.symbolic.runs import SymbolicIcp, SymbolicLloyd
 
 Terms = tuple[dict[Any, Any], dict[Any, Any]]  # of a numerator and a denominator

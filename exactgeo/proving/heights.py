@@ -13,8 +13,9 @@ from gmpy2 import mpq
 
 from exactgeo.constructions.families.icp_chain import LEAST_K, smaller_root
 from exactgeo.proving.values import form_of
-from proofs_check.symbolic.domain import Domain, Quotient
+from proofs_check.symbolic.domain import Domain
 from proofs_check.symbolic.expressions import Form
+from proofs_check.symbolic.quotients import Quotient, divided
 
 PREMISE = "bound on a rounded height"
 MOST_LINKS = 2  # each link adds six variables, and the work is exponential in those
@@ -65,7 +66,7 @@ class Identities:
         linear = {p: c for p, c in value.numer.items() if sum(p[i] for i in self.zeros) == 1}
         for i in self.zeros:
             if terms := {p: c for p, c in linear.items() if p[i]}:
-                yield i, value.new(value.numer.new(terms), value.denom)
+                yield i, divided(value.numer.new(terms), value.denom)
 
     def applied(self, value: Quotient) -> Quotient:
         """The value less constant multiples of the zeros.

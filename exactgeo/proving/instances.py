@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -15,9 +15,10 @@ from exactgeo.core.errors import InputError, LimitError
 from exactgeo.core.points import PointSet
 from exactgeo.core.symbols import Symbolic
 from exactgeo.core.words import counted
-from exactgeo.proving.choices import choices_of, first_choices, require_few, require_short
+from exactgeo.proving.choices import choices_of, first_choices
 from exactgeo.proving.formulas import Formulas
 from exactgeo.proving.heights import Identities
+from exactgeo.proving.limits import require_low_degree, require_short, too_many_comparisons
 from exactgeo.proving.ranges import Values, is_in
 from exactgeo.proving.tracing import Trace
 from exactgeo.proving.values import form_of, lasting_refusals
@@ -28,6 +29,7 @@ from proofs_check.symbolic.runs import (
     Requirement,
     SymbolicIcp,
     SymbolicLloyd,
+    TooManyComparisons,
     merged,
 )
 from proofs_check.symbolic.signs import Span
@@ -107,12 +109,6 @@ def _lloyd(design: Design, problem: KMeansProblem, trace: Trace) -> SymbolicLloy
     )
 
 
-def _margin_count(given: SymbolicIcp | SymbolicLloyd) -> int:
-    if isinstance(given, SymbolicLloyd):
-        return len(given.points) * (len(given.centers) - 1)
-    return sum(len(region.source) * (len(region.target) - 1) for region in given.regions)
-
-
 def traced(make: Builder, spans: Mapping[str, Span], sample: Values) -> tuple[Trace, Design]:
     trace = Trace(spans, sample)
     try:
@@ -125,15 +121,17 @@ def traced(make: Builder, spans: Mapping[str, Span], sample: Values) -> tuple[Tr
         ) from error
 
 
+def _rows(design: Design) -> Iterator[Iterable[Any]]:
+    """All the numbers that state its problem."""
+    for v in design.problem.stated().values():
+        yield from v if isinstance(v, PointSet) else [v if hasattr(v, "__iter__") else [v]]
+
+
 def _require_same(trace: Trace, symbolic: Design, exact: Design) -> None:
     """At the sample the two must be one instance, or the proof would be about another."""
 
     def cells(design: Design) -> list[Any]:
-        stated = design.problem.stated().values()
-        rows = (
-            v if isinstance(v, PointSet) else [v if hasattr(v, "__iter__") else [v]] for v in stated
-        )
-        return [list(map(trace.sample, row)) for row in chain.from_iterable(rows)]
+        return [list(map(trace.sample, row)) for row in _rows(design)]
 
     if symbolic.problem.ties != exact.problem.ties or cells(symbolic) != cells(exact):
         raise InputError(
@@ -147,6 +145,8 @@ class SymbolicRun:
 
     def __init__(self, run: ExactRun, spans: Mapping[str, Span]) -> None:
         self.trace, design = traced(run.make, spans, run.values)
+        parameters = list(map(form_of, self.trace.arguments.values()))
+        require_low_degree(map(form_of, chain.from_iterable(_rows(design))), parameters)
         _require_same(self.trace, design, run.design)
         problem = design.problem
         given: SymbolicIcp | SymbolicLloyd
@@ -155,26 +155,33 @@ class SymbolicRun:
         else:
             assert isinstance(problem, KMeansProblem)
             given = _lloyd(design, problem, self.trace)
-        require_few(_margin_count(given) * len(run.choices))
+        self.given, self.choices = given, run.choices
         self.domain = Domain(self.trace.variables)
-        own = merged(self.domain, given.requirements(self.domain, run.choices))
-        known = {(each.value, each.relation) for each in own}
-        more = merged(self.domain, self._assumed())
-        needed = own + [r for r in more if (r.value, r.relation) not in known]
-        identities = Identities(self.domain, self.trace.zeros)
-        self.requirements = [r._replace(value=identities.applied(r.value)) for r in needed]
+        self.at_sample = self.domain.narrowed(*(Span(x, x) for x in map(run.values.get, spans)))
         self.formulas = Formulas(
             self.domain, self.trace.names, self.trace.meanings, given, run.choices
         )
 
-    def _assumed(self) -> Iterator[Requirement]:
+    def requirements(self, domain: Domain) -> list[Requirement]:
+        """Those that are enough in this domain, which is ours or a part of it."""
+        try:
+            own = merged(self.given.requirements(domain, self.choices))
+            more = merged(self._assumed(domain))
+        except TooManyComparisons as refusal:
+            raise too_many_comparisons(*refusal.args) from None
+        known = {(each.value, each.relation) for each in own}
+        needed = own + [r for r in more if (r.value, r.relation) not in known]
+        identities = Identities(domain, self.trace.zeros)
+        return [r._replace(value=identities.applied(r.value)) for r in needed]
+
+    def _assumed(self, domain: Domain) -> Iterator[Requirement]:
         """What the builder relied on: inner runs, comparisons and divisors."""
         for layout, choices in self.trace.inner_runs:
             inner = _icp(layout, layout.problem, layout.proof())
-            for each in inner.requirements(self.domain, choices):
+            for each in inner.requirements(domain, choices):
                 yield Requirement(f"inner run: {each.name}", *each[1:5])
         for name, form, relation in self.trace.assumptions:
-            yield Requirement(name, self.domain.quotient(form), relation)
+            yield Requirement(name, domain.quotient(form), relation)
 
     def require_same_nearby(self, run: ExactRun, spans: Mapping[str, Span]) -> None:
         """With numbers `widget.k` is an int, so `1 / widget.k` is rounded, but not at k = 32."""

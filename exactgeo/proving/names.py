@@ -6,6 +6,7 @@ import sympy
 
 from proofs_check.symbolic.domain import Domain, Variable, unnamed
 from proofs_check.symbolic.expressions import Form, Named
+from proofs_check.symbolic.margins import cleared
 
 
 def by_label(form: Form) -> Form:
@@ -36,11 +37,7 @@ class Names:
         symbols = [variable.symbol for variable in self.variables]
         basis = [sympy.S.One, *symbols, *(Named(*pair) for pair in self.known.items())]
         domain = Domain(map(Variable, symbols))
-        values = [domain.quotient(each) for each in (*basis, form)]
-        common = domain.field.ring.one
-        for value in values:
-            common = common.lcm(value.denom)
-        columns = [value.numer * common.quo(value.denom) for value in values]
+        columns = cleared(tuple(domain.quotient(each) for each in (*basis, form))).numerators
         monomials = {monomial for column in columns for monomial in column}
         matrix = sympy.Matrix([[int(column.get(m, 0)) for column in columns] for m in monomials])
         reduced, pivots = matrix.rref()

@@ -24,7 +24,9 @@ class SymbolicObligation(Shown):
 
     `holds` is None if that was not decided. `iteration`, `point`, `chosen` and `rival` give the
     first of the comparisons in `region` that have this margin. `formula` is the margin factored,
-    with the letters that the result's `names` explain. By `name`, the margin is:
+    with the letters that the result's `names` explain. Comparisons that follow from these are not
+    listed: those with targets beyond a neighbour in a row, and those of passes in which the
+    translation goes straight on and the choice stays. By `name`, the margin is:
 
     - nearest target, nearest centre: a rival's squared distance less that of the choice. It may be
       0 only if the tie rule favours the choice.

@@ -27,13 +27,17 @@ from proofs_check.symbolic.expressions import Form, evaluate
 from proofs_check.symbolic.signs import SIGNS, Relation, Span, negated
 
 
-class Max(sympy.Max):  # type: ignore[misc]
-    """A maximum that compares only numbers. sympy's own takes seconds over a few symbolic forms."""
+class AboveDiameters(sympy.Function):  # type: ignore[misc]
+    """The builder's `above_diameters` of groups of points, worked out once all are numbers.
 
-    def __new__(cls, *forms: Form, **_: Any) -> Any:
-        return max(forms) if all(f.is_Number for f in forms) else sympy.Expr.__new__(cls, *forms)
+    Written out with `Max` and `floor`, it would set sympy asking for the sign of each coordinate.
+    """
 
-    _argset = property(lambda self: frozenset(self._args))
+    @classmethod
+    def eval(cls, *groups: Form) -> Form:
+        if all(x.is_Rational for group in groups for point in group for x in point):
+            return form_of(above_diameters([list(map(Point, group)) for group in groups]))
+        return None
 
 
 class Assumption(NamedTuple):
@@ -122,27 +126,23 @@ class Trace:
         self.meanings[variable.symbol] = meaning
         return self._declare(variable, value)
 
-    def _rounded(self, label: str, low: Form, square: Form, value: int) -> Term:
-        """A variable above `low`, which stands for ⌊√square⌋ + 1."""
+    def _above(self, label: str, low: Form, meaning: Form, value: int) -> Term:
         variable = Variable(sympy.Dummy(label), low, None, low_open=True)
-        return self._standing_for(sympy.floor(sympy.sqrt(square)) + 1, variable, value)
+        return self._standing_for(meaning, variable, value)
 
     def above_norm(self, vector: Point) -> Term:
         """A norm is at least each coordinate and its negative. The sample says which is best."""
         low = max((x * sign for x in vector for sign in (1, -1)), key=self.sample)
-        square = unnamed(form_of(vector.squared_norm()))
+        root = sympy.sqrt(unnamed(form_of(vector.squared_norm())), evaluate=False)
+        meaning = sympy.floor(root, evaluate=False) + 1  # to evaluate long forms takes seconds
         value = above_norm(self.sample_point(vector))
-        return self._rounded(self.names.free_label("rho"), form_of(low), square, value)
+        return self._above(self.names.free_label("rho"), form_of(low), meaning, value)
 
     def above_diameters(self, groups: Sequence[Sequence[Point]]) -> Term:
-        def squared_side(side: Sequence[Any]) -> Form:
-            forms = [unnamed(form_of(x)) for x in side]
-            return (Max(*forms) + Max(*(-form for form in forms))) ** 2
-
+        forms = (tuple(tuple(unnamed(form_of(x)) for x in p) for p in group) for group in groups)
         label = "D" + "'" * ("D" in self.arguments)
-        squares = [sympy.Add(*map(squared_side, zip(*group, strict=True))) for group in groups]
         value = above_diameters([list(map(self.sample_point, group)) for group in groups])
-        return self._rounded(label, sympy.S.Zero, Max(*squares), value)
+        return self._above(label, sympy.S.Zero, AboveDiameters(*forms), value)
 
     def round_down(self, value: Term) -> Any:
         """The value less a variable for what is dropped."""

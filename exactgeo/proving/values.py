@@ -10,9 +10,10 @@ from typing import Any, NoReturn, Protocol
 
 from gmpy2 import mpq
 
-from exactgeo.core.errors import InputError
+from exactgeo.core.errors import InputError, LimitError
 from exactgeo.core.numbers import inexact_advice
 from exactgeo.core.symbols import Symbolic
+from exactgeo.proving.limits import require_low_power
 from proofs_check.symbolic.expressions import Expression, Form
 from proofs_check.symbolic.signs import Relation
 
@@ -56,6 +57,11 @@ class Term(Expression, Symbolic):
     def _made(self, form: Form, divisors: frozenset[Form]) -> Any:
         for divisor in divisors:
             self.context.divide_by(divisor)
+        try:
+            require_low_power(form)
+        except LimitError as refusal:
+            _REFUSALS.get([]).append(str(refusal))
+            raise
         return mpq(form.p, form.q) if form.is_Rational else Term(form, self.context)
 
     @classmethod

@@ -13,9 +13,10 @@ from gmpy2 import mpq
 
 from proofs_check.symbolic import signs
 from proofs_check.symbolic.expressions import Form, Named, evaluate
+from proofs_check.symbolic.quotients import Quotient
 from proofs_check.symbolic.signs import Polynomial, Relation, Span
 
-Quotient = Any  # an element of a sympy field of rational functions, always in lowest terms
+Vector = tuple[Quotient, ...]
 Values = dict[Form, Any]  # a sympy number for each variable's symbol
 
 
@@ -57,29 +58,36 @@ class Domain:
 
     def __init__(self, variables: Iterable[Variable]) -> None:
         self.variables = list(variables)
-        self.field, *coordinates = sympy.field([v.symbol for v in self.variables], sympy.ZZ)
+        ring, *coordinates = sympy.ring([v.symbol for v in self.variables], sympy.ZZ)
+        self.zero, self.one = Quotient(ring.zero, ring.one), Quotient(ring.one, ring.one)
         self.box: list[Span] = []
         self._known: dict[Form, Quotient] = {}
         self._signs: dict[Polynomial, int] = {}
         self._proved: set[tuple[Quotient, Relation]] = set()
         for variable, t in zip(self.variables, coordinates, strict=True):
             origin, unit, span = variable.through_coordinate()
-            self._known[variable.symbol] = self.quotient(origin) + self.quotient(unit) * t
+            step = self.quotient(unit) * Quotient(t, ring.one)
+            self._known[variable.symbol] = self.quotient(origin) + step
             self.box.append(span)
 
     def quotient(self, form: Form) -> Quotient:
-        return evaluate(form, self._known, self.field.one)
+        value: Quotient = evaluate(form, self._known, self.one)
+        return value
 
     def coordinates(self) -> list[Form]:
         """Each coordinate in terms of the variables."""
         shapes = ((v.symbol, *v.through_coordinate()) for v in self.variables)
         return [(symbol - unnamed(origin)) / unnamed(unit) for symbol, origin, unit, _ in shapes]
 
-    def narrowed(self, first: Span) -> "Domain":
-        """The same, with another span for the first variable."""
+    def narrowed(self, *first: Span) -> "Domain":
+        """The same, with other spans for the first variables."""
         other = Domain(self.variables)
-        other.box[0] = first
+        other.box[: len(first)], other._known = first, self._known
         return other
+
+    def has_signs_of(self, other: "Domain") -> bool:
+        """Whether each sign that the other has proved so far holds here too."""
+        return all(self._strict_sign(p) == sign for p, sign in other._signs.items() if sign)
 
     def _strict_sign(self, polynomial: Polynomial) -> int:
         """1 or −1 if it provably has that sign throughout, and otherwise 0."""
@@ -87,6 +95,10 @@ class Domain:
             proved = (sign for sign in (1, -1) if signs.holds(sign * polynomial, ">", self.box))
             self._signs[polynomial] = next(proved, 0)
         return self._signs[polynomial]
+
+    def sign(self, value: Quotient) -> int:
+        """1 or −1 if the quotient is provably defined, with that sign, throughout. Otherwise 0."""
+        return self._strict_sign(value.numer) * self._strict_sign(value.denom)
 
     def holds(self, value: Quotient, relation: Relation) -> bool:
         """True only if the quotient is defined, and in this relation to 0, for all values."""

@@ -1,29 +1,38 @@
 """The conditions under which a run makes given choices, derived from its raw coordinates.
 
 `choices[t][i]` is the target or centre that point i is said to take in pass t, for t = 0 … T. The
-choices are hints, and nothing else is taken on trust. If every requirement holds at some values of
-the variables, then by induction over t the run at those values makes exactly these choices, and
+choices are hints, and nothing else is taken on trust. If every requirement holds at some values in
+the domain, then by induction over t the run at those values makes exactly these choices, and
 takes T iterations:
 
 - State 0 is given, and state t + 1 follows from state t and the choices of pass t.
 - In pass t each point is nearer to its choice than to each rival, or as near and favoured by the
-  tie rule. So the pass makes those choices.
+  tie rule. So the pass makes those choices. `implied` says which of these follow from others.
 - State T is fixed and no earlier one is. A fixed state t would repeat its choices in pass t + 1,
   so this needs a requirement only where the choices repeat.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise, product
+from operator import add
 from typing import Any, NamedTuple
 
-from proofs_check.symbolic.domain import Domain, Quotient
+from proofs_check.symbolic.domain import Domain, Vector
 from proofs_check.symbolic.expressions import Form, Unproved
+from proofs_check.symbolic.implied import Choices, Comparison, comparisons, straight_passes
+from proofs_check.symbolic.margins import Cleared, bisector, cleared, margin
+from proofs_check.symbolic.quotients import Quotient
 from proofs_check.symbolic.signs import Relation
 
-Vector = tuple[Quotient, ...]
-Choices = Sequence[Sequence[Any]]
+MOST_COMPARISONS = 1_000_000  # of a choice with a rival, before equal margins are merged
+SHORT = 5  # terms of a coordinate. With longer ones there may be fewer comparisons, in proportion
+
+
+class TooManyComparisons(Unproved):
+    """Raised with the most that there may be, before any of their margins is worked out."""
 
 
 class Requirement(NamedTuple):
@@ -83,6 +92,15 @@ def _require_shape(choices: Choices, points: int) -> None:
         raise Unproved("each pass needs one choice for each point")
 
 
+def _longest(*sets: Sequence[Vector]) -> int:
+    return max(len(x.numer) for vectors in sets for vector in vectors for x in vector)
+
+
+def _require_few(count: int, longest: int) -> None:
+    if count > (most := MOST_COMPARISONS * SHORT // max(longest, SHORT)):
+        raise TooManyComparisons(most)
+
+
 def _stops(states: Sequence[Vector], choices: Choices) -> Iterator[Requirement]:
     """There is one state more than there are passes."""
     for t, (now, following) in enumerate(pairwise(choices)):
@@ -117,22 +135,28 @@ class SymbolicIcp:
         if len(self.regions) > 1:
             yield from self._separation(domain, target, start)
         states = self.translations(domain, choices)
-        for region in self.regions:
-            yield from self._promises(region, choices)
-            yield from self._matches(region, source, target, states, choices)
+        needed = self._comparisons(domain, target, states, choices)
+        for region, own in zip(self.regions, needed, strict=True):
+            yield from self._promises(domain, region, choices)
+            yield from self._matches(region, source, target, states, choices, own)
         yield from _resets(states)
         yield from _stops(states, choices)
 
     def translations(self, domain: Domain, choices: Choices) -> list[Vector]:
         """x_0 … x_(T+1), where x_(t+1) = Σ (N_t(a) − a)/k. Only the changes are added up."""
         source, target, states = _vectors(domain, self.source, self.target, [self.start])
-        k, pull, held = domain.quotient(self.k), (domain.field.zero,) * len(source[0]), source
+        k, x, held = domain.quotient(self.k), (domain.zero,) * len(source[0]), source
+
+        @cache
+        def loss(old: Vector, new: Vector) -> Vector:
+            return tuple(gap / k for gap in _minus(old, new))
+
         for row in choices:
             matched = [target[j] for j in row]
             for old, new in zip(held, matched, strict=True):
                 if old is not new:
-                    pull = _minus(pull, _minus(old, new))
-            states.append(tuple(x / k for x in pull))
+                    x = _minus(x, loss(old, new))
+            states.append(x)
             held = matched
         return states
 
@@ -162,9 +186,11 @@ class SymbolicIcp:
         yield Requirement("start at zero", _squared_distance(start, _minus(start, start)), "=")
         for left, right in pairwise(self.regions):
             gap = target[min(right.target)][0] - target[min(left.target)][0]
-            yield Requirement("region separation", gap - 5 * unit, ">")
+            yield Requirement("region separation", gap - unit * 5, ">")
 
-    def _promises(self, region: RegionRows, choices: Choices) -> Iterator[Requirement]:
+    def _promises(
+        self, domain: Domain, region: RegionRows, choices: Choices
+    ) -> Iterator[Requirement]:
         """The value counts the passes that break a declared trigger."""
         for point, target, first, until in self.promises:
             if point in region.source:
@@ -175,7 +201,20 @@ class SymbolicIcp:
                     if t == len(choices) or (choices[t][point] == target) != (t >= first)
                 ]
                 where = region.name, broken[0] if broken else first, point, target
-                yield Requirement("trigger as declared", len(broken), "=", *where)
+                yield Requirement("trigger as declared", domain.one * len(broken), "=", *where)
+
+    def _comparisons(
+        self, domain: Domain, target: Sequence[Vector], states: Sequence[Vector], choices: Choices
+    ) -> list[list[Comparison]]:
+        """Those of each region."""
+        straight, longest = straight_passes(domain, states[:-1]), _longest(target, states)
+        found, count = [], 0
+        for region in self.regions:
+            targets = {j: target[j] for j in region.target}
+            own = comparisons(domain, region.source, targets, choices, straight)
+            found.append(list(islice(own, MOST_COMPARISONS + 1)))
+            _require_few(count := count + len(found[-1]), longest)
+        return found
 
     def _matches(
         self,
@@ -184,46 +223,35 @@ class SymbolicIcp:
         target: Sequence[Vector],
         states: Sequence[Vector],
         choices: Choices,
+        needed: Iterable[Comparison],
     ) -> Iterator[Requirement]:
-        """‖a + x − rival‖² − ‖a + x − chosen‖², from the axes on which the targets differ."""
+        """The margins of a + x, from the axes on which the targets differ."""
         axes = [c for c in range(len(states[0])) if len({target[j][c] for j in region.target}) > 1]
+        axes = axes or [0]  # if the targets coincide, any axis gives the margin 0
         origin = target[min(region.target)]  # in the region's own frame, the terms are shorter
-        own_source = {i: _minus(source[i], origin) for i in region.source}
-        own_target = {j: _minus(target[j], origin) for j in region.target}
+        own_source = {i: tuple(source[i][c] - origin[c] for c in axes) for i in region.source}
+        own_target = {j: tuple(target[j][c] - origin[c] for c in axes) for j in region.target}
         promised = {promise.point for promise in self.promises}
 
         @cache
-        def twice_moved(i: int, axis: int, x: Quotient) -> Quotient:
-            return 2 * (own_source[i][axis] + x)
+        def moved(i: int, x: Vector) -> Cleared:
+            return cleared(tuple(map(add, own_source[i], x)))
 
         @cache
-        def gap_and_sum(chosen: int, rival: int, axis: int) -> tuple[Quotient, Quotient]:
-            near, far = own_target[chosen][axis], own_target[rival][axis]
-            return near - far, near + far
+        def plane(chosen: int, rival: int) -> Cleared:
+            return bisector(own_target[chosen], own_target[rival])
 
         @cache
-        def share(i: int, chosen: int, rival: int, axis: int, x: Quotient) -> Quotient:
-            gap, total = gap_and_sum(chosen, rival, axis)
-            return gap * (twice_moved(i, axis, x) - total)
+        def value_of(i: int, x: Vector, chosen: int, rival: int) -> Quotient:
+            return margin(moved(i, x), plane(chosen, rival))
 
-        @cache
-        def margin(i: int, chosen: int, rival: int, *x: Quotient) -> Quotient:
-            shares = (share(i, chosen, rival, *pair) for pair in zip(axes, x, strict=True))
-            return sum(shares, states[0][0].field.zero)
-
-        for t, row in enumerate(choices):
-            x = [states[t][axis] for axis in axes]
-            for i in region.source:
-                chosen, before = row[i], choices[max(t - 1, 0)][i]
-                is_switch = region.role == "chain" or i in promised
-                for rival in region.target:
-                    if rival != chosen:
-                        name = _switching(region, before, chosen, rival) if is_switch else NEAREST
-                        value, relation = (
-                            margin(i, chosen, rival, *x),
-                            _against(self.ties, chosen, rival),
-                        )
-                        yield Requirement(name, value, relation, region.name, t, i, chosen, rival)
+        for t, i, rival in needed:
+            chosen, before = choices[t][i], choices[max(t - 1, 0)][i]
+            is_switch = region.role == "chain" or i in promised
+            name = _switching(region, before, chosen, rival) if is_switch else NEAREST
+            value = value_of(i, tuple(states[t][c] for c in axes), chosen, rival)
+            relation = _against(self.ties, chosen, rival)
+            yield Requirement(name, value, relation, region.name, t, i, chosen, rival)
 
 
 NEAREST = "nearest target"
@@ -259,44 +287,43 @@ class SymbolicLloyd:
     def requirements(self, domain: Domain, choices: Choices) -> Iterator[Requirement]:
         points, centers = _vectors(domain, self.points, self.centers)
         _require_shape(choices, len(points))
+        _require_few(len(choices) * len(points) * (len(centers) - 1), _longest(points))
         weights = [domain.quotient(w) for w, _ in zip(self.weights, points, strict=True)]
         present = [i for i, weight in enumerate(weights) if weight]
         if not {row[i] for row in choices for i in present} <= set(range(len(centers))):
             raise Unproved("a point is given to a centre that does not exist")
         for i in present:
             yield Requirement("positive weight", weights[i], ">", self.regions[i], point=i)
-        distance = cache(_squared_distance)
-
-        @cache
-        def margin(point: Vector, chosen: Vector, rival: Vector) -> Quotient:
-            return distance(point, rival) - distance(point, chosen)
+        places, plane = list(map(cleared, points)), cache(bisector)
 
         @cache
         def mean(members: tuple[int, ...]) -> Vector:
-            mass = sum(weights[i] for i in members)
-            axes = range(len(points[0]))
-            return tuple(sum(weights[i] * points[i][c] for i in members) / mass for c in axes)
+            mass = sum((weights[i] for i in members), domain.zero)
+            moments = ((weights[i] * points[i][c] for i in members) for c in range(len(points[0])))
+            return tuple(sum(moment, domain.zero) / mass for moment in moments)
 
-        states = [sum(centers, ())]
+        states, compared = [sum(centers, ())], defaultdict[Any, set[int]](set)
         for t, row in enumerate(choices):
-            for i in present:
-                for rival in range(len(centers)):
-                    if rival != (chosen := row[i]):
-                        value = margin(points[i], centers[chosen], centers[rival])
-                        where = self.regions[i], t, i, chosen, rival
-                        yield Requirement(
-                            "nearest centre", value, _against(self.ties, chosen, rival), *where
-                        )
+            # A point is compared with two centres only once for each two places that they have.
+            pairs = product({row[i] for i in present}, range(len(centers)))
+            done = {(a, b): compared[a, b, centers[a], centers[b]] for a, b in pairs}
+            for i, rival in product(present, range(len(centers))):
+                if rival != (chosen := row[i]) and i not in done[chosen, rival]:
+                    done[chosen, rival].add(i)
+                    value = margin(places[i], plane(centers[chosen], centers[rival]))
+                    relation = _against(self.ties, chosen, rival)
+                    where = self.regions[i], t, i, chosen, rival
+                    yield Requirement("nearest centre", value, relation, *where)
             clusters = (tuple(i for i in present if row[i] == j) for j in range(len(centers)))
             centers = [mean(m) if m else c for m, c in zip(clusters, centers, strict=True)]
             states.append(sum(centers, ()))
         yield from _stops(states, [[row[i] for i in present] for row in choices])
 
 
-def merged(domain: Domain, requirements: Iterable[Requirement]) -> list[Requirement]:
+def merged(requirements: Iterable[Requirement]) -> list[Requirement]:
     """The first of each name, region, value and relation. Resets and promises are all kept."""
     first: dict[Any, Requirement] = {}
     for each in requirements:
         when = (each.iteration, each.point) if each.relation == "=" else None
         first.setdefault((each.name, each.region, each.value, each.relation, when), each)
-    return [each._replace(value=domain.field(each.value)) for each in first.values()]
+    return list(first.values())

@@ -4,11 +4,9 @@
 relation is false, and in one variable it finds some whenever there are any.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, product
-from math import comb, prod
+from math import lcm, prod
 from typing import Any, Literal, NamedTuple
 
 from gmpy2 import mpq
@@ -20,6 +18,7 @@ Relation = Literal[">", ">=", "=", "!="]  # to 0
 
 SIGNS: dict[Relation, set[int]] = {">": {1}, ">=": {0, 1}, "=": {0}, "!=": {-1, 1}}
 MOST_PIECES = 300  # into which `holds` cuts a box
+FEW_BOUNDED = 2  # variables between two ends, which `holds` leaves to the coefficients
 MOST_LINES = 60  # that `violations` searches along each variable
 
 
@@ -83,6 +82,8 @@ def holds(polynomial: Polynomial, relation: Relation, box: Box) -> bool:
     if not polynomial or relation == "=":
         return not polynomial and relation != ">"
     strict = relation == ">"
+    if (lowest := _at_lowest_end(polynomial, strict, box)) is not None:
+        return holds(lowest, relation, box)
     if by_coefficients(polynomial, strict, box):
         return True
     if len(_variables(polynomial)) <= 1:
@@ -105,19 +106,54 @@ def _value(polynomial: Polynomial, point: Sequence[mpq]) -> mpq:
     return sum(terms, mpq(0))
 
 
-@lru_cache(maxsize=256)
-def _changes_of_basis(span: Span, degree: int) -> list[list[list[Any]]]:
-    """Tables that take the powers of x to the span's basis e_0 … e_degree, one after the other.
+def _at_lowest_end(polynomial: Polynomial, strict: bool, box: Box) -> Polynomial | None:
+    """A positive multiple of it with one variable fixed at the end towards which it never rises.
 
-    With x = origin + unit·t, e_j is t^j. Between two ends it is t^j (1 − t)^(degree − j).
+    Each variable between two ends multiplies the work of `by_coefficients`, so with several it
+    pays to look for one. A strict relation may fail at an open end and yet hold in the span.
     """
-    low, high, powers = span.low, span.high, range(degree + 1)
-    origin = (high or mpq(0)) if low is None else low
-    unit = mpq(1) if high is None else mpq(-1) if low is None else high - low
-    shifted = [[comb(p, j) * origin ** (p - j) * unit**j for j in range(p + 1)] for p in powers]
-    if low is None or high is None:
-        return [shifted]
-    return [shifted, [[comb(degree - p, j - p) if j >= p else 0 for j in powers] for p in powers]]
+    bounded = [i for i in _variables(polynomial) if None not in box[i][:2]]
+    for i in bounded if len(bounded) > FEW_BOUNDED else ():
+        slope, span = polynomial.diff(polynomial.ring.gens[i]), box[i]
+        rises = _value(slope, [each.middle() for each in box]) > 0
+        end: Any = span.low if rises else span.high
+        if strict and end not in span.closed_ends():
+            continue
+        if _is_plainly_not_negative(slope if rises else -slope, box):
+            top, bottom, degree = int(end.numerator), int(end.denominator), polynomial.degree(i)
+            shares = (top**p * bottom ** (degree - p) for p in range(degree + 1))
+            return sum(share * polynomial.coeff_wrt(i, p) for p, share in enumerate(shares))
+    return None
+
+
+def _is_plainly_not_negative(polynomial: Polynomial, box: Box) -> bool:
+    """Without the slower methods of `holds`."""
+    while (lowest := _at_lowest_end(polynomial, False, box)) is not None:
+        polynomial = lowest
+    return by_coefficients(polynomial, False, box)
+
+
+def _times(line: list[Any], constant: Any, slope: Any) -> list[Any]:
+    return [constant * c + slope * lower for c, lower in zip([*line, 0], [0, *line], strict=True)]
+
+
+def _in_basis(line: list[Any], span: Span) -> list[Any]:
+    """From the coefficients of 1, x, … x^d, a positive multiple of those of e_0 … e_d.
+
+    The multiple depends on the span and d alone. As t goes up from 0, x = (a + bt)/(q + rt) goes
+    through the span, and e_j is t^j/(q + rt)^d. On the whole line, x = t.
+    """
+    q = lcm(*(end.denominator for end in span[:2] if end is not None))
+    low, high = (None if end is None else int(end * q) for end in span[:2])
+    if high is None:
+        a, b, r = low or 0, q, 0
+    else:
+        a, b, r = (high, -q, 0) if low is None else (low, high, q)
+    found, power = line[-1:], [1]
+    for c in line[-2::-1]:  # Horner's rule
+        power = _times(power, q, r)
+        found = [x + c * y for x, y in zip(_times(found, a, b), power, strict=True)]
+    return found
 
 
 def _survivors(span: Span, degree: int) -> list[int | None]:
@@ -137,12 +173,15 @@ def by_coefficients(polynomial: Polynomial, strict: bool, box: Box) -> bool:
     terms: dict[tuple[int, ...], Any] = {powers: int(c) for powers, c in polynomial.items()}
     degrees = {i: polynomial.degree(i) for i in _variables(polynomial)}
     for i, degree in degrees.items():
-        for table in _changes_of_basis(box[i], degree):
-            rewritten: dict[tuple[int, ...], Any] = defaultdict(int)
-            for powers, c in terms.items():
-                for j, share in enumerate(table[powers[i]]):
-                    rewritten[(*powers[:i], j, *powers[i + 1 :])] += c * share
-            terms = {powers: c for powers, c in rewritten.items() if c}
+        lines: dict[tuple[int, ...], list[Any]] = {}
+        for powers, c in terms.items():
+            lines.setdefault(powers[:i] + powers[i + 1 :], [0] * (degree + 1))[powers[i]] = c
+        terms = {
+            (*others[:i], j, *others[i:]): c
+            for others, line in lines.items()
+            for j, c in enumerate(_in_basis(line, box[i]))
+            if c
+        }
     free = [i for i in degrees if box[i].low is None and box[i].high is None]
     if any(c < 0 for c in terms.values()) or any(p[i] % 2 for p in terms for i in free):
         return False
@@ -197,8 +236,11 @@ def _by_completing_a_square(polynomial: Polynomial, relation: Relation, box: Box
 
 def along(polynomial: Polynomial, i: int, point: Sequence[mpq]) -> list[mpq]:
     """The coefficients in variable i, with the others fixed as in `point`."""
-    powers = range(max(polynomial.degree(i), 0), -1, -1)
-    return [_value(polynomial.coeff_wrt(i, power), point) for power in powers]
+    line = [mpq(0)] * (max(polynomial.degree(i), 0) + 1)
+    fixed = [*point[:i], mpq(1), *point[i + 1 :]]
+    for powers, c in polynomial.items():
+        line[powers[i]] += int(c) * prod(map(pow, fixed, powers))
+    return line[::-1]
 
 
 def violations(polynomial: Polynomial, relation: Relation, box: Box) -> Iterator[list[RealRoot]]:

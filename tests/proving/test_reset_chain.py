@@ -51,9 +51,10 @@ def test_the_true_values_are_in_the_box_and_rewriting_keeps_each_margin(monkeypa
         return chained(k, q=2)
 
     def derived():
-        return SymbolicRun(ExactRun(make, {"k": mpq(13)}), {"k": Span(mpq(12))})
+        run = SymbolicRun(ExactRun(make, {"k": mpq(13)}), {"k": Span(mpq(12))})
+        return run, run.requirements(run.domain)
 
-    def margins(run, k):
+    def margins(run, requirements, k):
         at = {sympy.Symbol("k"): sympy.Integer(k)}
         for symbol, meaning in run.trace.meanings.items():
             at[symbol] = meaning.xreplace(at)
@@ -64,14 +65,14 @@ def test_the_true_values_are_in_the_box_and_rewriting_keeps_each_margin(monkeypa
         def value(polynomial):
             return sum(int(c) * math.prod(map(pow, point, p)) for p, c in polynomial.items())
 
-        return [mpq(value(r.value.numer), value(r.value.denom)) for r in run.requirements]
+        return [mpq(value(r.value.numer), value(r.value.denom)) for r in requirements]
 
     rewritten = derived()
     monkeypatch.setattr(heights.Identities, "applied", lambda _, value: value)
     raw = derived()
-    assert not all(raw.domain.holds(r.value, r.relation) for r in raw.requirements)
+    assert not all(raw[0].domain.holds(r.value, r.relation) for r in raw[1])
     for k in 12, 97, 10**9:
-        assert margins(rewritten, k) == margins(raw, k)
+        assert margins(*rewritten, k) == margins(*raw, k)
 
 
 def test_a_mistuned_chain_is_proved_only_as_far_as_any_rounding_would_work():

@@ -28,7 +28,7 @@ def rows(*values):
 
 def failures(given, choices, low=0, high=1):
     domain = Domain([Variable(t, S(low), S(high)), Variable(D, S(0), None, True)])
-    found = merged(domain, given.requirements(domain, choices))
+    found = merged(given.requirements(domain, choices))
     return {each.name for each in found if not domain.holds(each.value, each.relation)}
 
 

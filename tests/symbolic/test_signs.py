@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 import sympy
 from gmpy2 import mpq
 from hypothesis import given, settings
@@ -70,3 +71,36 @@ def test_subdivision_proves_what_coefficients_and_squares_do_not():
     bowl = 100 * ((2 * X - 1) ** 4 + (3 * Y - 1) ** 4)
     assert holds(bowl + 1, ">", box) and not holds(bowl, ">", box)
     assert not holds(10**9 * bowl - 1, ">=", box)
+
+
+CUBE, U, V, W = sympy.ring("u v w", sympy.ZZ)
+HALF = Span(mpq(1, 2), mpq(3, 2))
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "first", "strictly", "weakly"),
+    [
+        (U + V + W - 1, HALF, True, True),
+        (4 * U**2 + 2 * V - 2 * W + 1, HALF, False, True),  # 0 at one corner
+        (4 * U**2 + 2 * V - 2 * W + 1, HALF._replace(low_open=True), True, True),
+        (4 * U**2 + 2 * V - 2 * W + 1, HALF._replace(high_open=True), False, True),
+        (4 * U**2 + 2 * V - 2 * W, HALF, False, False),
+        (1 - 2 * U + 2 * V + 2 * W, HALF, False, True),
+        (100 * (U - 1) ** 2 + V + W - 2, HALF, False, False),  # least between the ends
+        (100 * (4 * U - 3) ** 2 + V + W - 2, HALF, False, False),
+        (9 * U * (V - W) + 13, HALF, False, False),  # the slope in u depends on the others
+        (9 * U * (V - W) + 14, HALF, True, True),
+        (V + W + 9 - U, Span(mpq(0)), False, False),
+    ],
+)
+def test_a_variable_is_fixed_only_at_an_end_where_the_value_is_least(
+    polynomial, first, strictly, weakly
+):
+    box = [first, HALF, HALF]
+    assert (holds(polynomial, ">", box), holds(polynomial, ">=", box)) == (strictly, weakly)
+
+
+def test_many_bounded_variables_are_decided():
+    ring, *xs = sympy.ring([f"x{i}" for i in range(12)], sympy.ZZ)
+    square, box = sum(xs, ring.zero) ** 2 - 36, [HALF] * 12
+    assert holds(square, ">=", box) and not holds(square, ">", box)

@@ -1,0 +1,57 @@
+"""What `prove` and `solve` refuse, before they spend time on it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from exactgeo.core.errors import LimitError
+from proofs_check.symbolic.expressions import Form
+from proofs_check.symbolic.runs import MOST_COMPARISONS
+
+MOST_ITERATIONS = 5000
+MOST_DEGREE, MOST_IN_TWO = 200, 20
+MOST_POWER = 50  # of a sum, which has that many terms once it is multiplied out
+_DEGREE = f"a formula has a degree over {MOST_DEGREE} in one parameter"
+
+
+def _past_limit(what: str) -> LimitError:
+    return LimitError(
+        f"{what}, which is the most that prove and solve follow; use smaller sizes, or certify "
+        "single instances"
+    )
+
+
+def require_short(iterations: int) -> None:
+    if iterations > MOST_ITERATIONS:
+        raise _past_limit(f"this run takes over {MOST_ITERATIONS:,} iterations")
+
+
+def too_many_comparisons(most: int) -> LimitError:
+    long = " with formulas this long" * (most < MOST_COMPARISONS)
+    return _past_limit(f"this run compares over {most:,} pairs of distances{long}")
+
+
+def require_low_power(form: Form) -> None:
+    """This is asked of each value as it is made, so that a long construction is not built first."""
+    base, exponent = form.as_coeff_Mul()[1].as_base_exp()
+    if base.is_Symbol and abs(exponent) > MOST_DEGREE:
+        raise _past_limit(_DEGREE)
+    if not base.is_Symbol and abs(exponent) > MOST_POWER:
+        raise _past_limit(f"a sum is raised to a power over {MOST_POWER}")
+
+
+def require_low_degree(forms: Iterable[Form], parameters: Sequence[Form]) -> None:
+    """The degrees are read off the forms as written, since multiplying out is what takes long."""
+
+    @cache
+    def degree(form: Form, symbol: Form) -> int:
+        if form.is_Pow:
+            return degree(form.base, symbol) * abs(int(form.exp))
+        parts = [degree(part, symbol) for part in form.args]
+        return sum(parts) if form.is_Mul else max(parts, default=int(form == symbol))
+
+    for form in forms:
+        *_, second, first = sorted([0, *(degree(form, symbol) for symbol in parameters)])
+        if first > MOST_DEGREE:
+            raise _past_limit(_DEGREE)
+        if second > MOST_IN_TWO:
+            raise _past_limit(f"a formula has degrees over {MOST_IN_TWO} in two parameters")
