@@ -92,6 +92,9 @@ def test_a_trigger_that_falls_back_does_not_stay():
     [
         ({}, []),
         ({}, [[0]]),
+        ({}, [[0, 2], [1, 2, 2]]),
+        ({"source": [*ICP.source, [S(0)]]}, [[0, 2, 0]] * 2),
+        ({"source": []}, [[]]),
         ({}, [[2, 2]]),
         ({}, [[-3, 2]]),
         ({"unit": None}, MATCHES),
@@ -107,6 +110,28 @@ def test_a_trigger_that_falls_back_does_not_stay():
 def test_hints_of_the_wrong_shape_are_refused(change, choices):
     with pytest.raises(Unproved):
         failures(replace(ICP, **change), choices)
+
+
+def test_every_axis_counts_in_a_region_away_from_the_origin():
+    def plane(point, *targets):
+        whole = [RegionRows("all", "free", [0], range(len(targets)))]
+        return SymbolicIcp(rows(point), rows(*targets), S(1), [S(0)] * 2, "first", whole)
+
+    stays = [[0], [0]]
+    assert failures(plane((6, 9 + t), (7, 9), (7, 11)), stays) == set()
+    assert failures(plane((6, 9 + t), (7, 9), (7, 11)), stays, 0, "1001/1000") == {"nearest target"}
+    assert failures(plane((6, 10 + t), (7, 9), (8, 10)), stays, 0, "1001/1000") == {
+        "nearest target"
+    }
+    assert failures(plane((t, 0), (7, 9), (7, 9)), stays) == set()
+    assert failures(plane((t, 0), (7, 9), (7, 9)), [[1], [1]]) == {"nearest target"}
+
+
+def test_a_run_is_fixed_only_once():
+    whole = [RegionRows("all", "free", [0], [0])]
+    given = SymbolicIcp(rows(0), rows(1), S(1), [S(0)], "first", whole, None, [Promise(0, 0, 0, 9)])
+    assert failures(given, [[0], [0]]) == {"trigger as declared"}
+    assert failures(replace(given, promises=[]), [[0], [0], [0]]) == {"moves"}
 
 
 def test_a_reset_translation_is_listed_only_where_the_base_is_zero_for_all_values():
@@ -146,8 +171,18 @@ def test_a_label_needs_a_centre(label):
         failures(LLOYD, [[0, 1, label]] * 2)
 
 
+def test_each_point_needs_a_label():
+    with pytest.raises(Unproved):
+        failures(LLOYD, [[0, 1, 1], [0, 1]])
+
+
+def test_there_must_be_points():
+    with pytest.raises(Unproved):
+        failures(replace(LLOYD, points=[], weights=[]), [[]])
+
+
 def extent(*conditions):
-    domain = Domain([Variable(t), Variable(D)])
+    domain = Domain([Variable(t), Variable(D), Variable(sympy.Symbol("unused"))])
     listed = [Requirement("", domain.quotient(S(f)), relation) for f, relation in conditions]
     return [end and (end.at.to_sympy(), end.is_open) for end in largest_extent(listed, mpq(0))]
 
@@ -161,6 +196,10 @@ def extent(*conditions):
         ([(1 / (t + 1) ** 2, ">=")], [(-1, True), None]),
         ([((t - 2) / (t - 1), ">")], [None, (1, True)]),
         ([(t - 1, "!=")], [None, (1, True)]),
+        ([((t + 1) * (t + 2) * (t + 3), ">")], [(-1, True), None]),
+        ([(t, ">="), (t, "=")], [(0, False), (0, False)]),
+        ([(1 + t, ">="), (1 + t, ">")], [(-1, True), None]),
+        ([(1 - t, ">="), (1 - t, ">")], [None, (1, True)]),
         ([(t, ">=")], [(0, False), None]),
         ([(t**2, "=")], [(0, False), (0, False)]),
         ([(0, "="), (t**2 + 1, ">")], [None, None]),
@@ -172,7 +211,9 @@ def test_the_largest_interval(conditions, ends):
     assert extent(*conditions) == ends
 
 
-@pytest.mark.parametrize("condition", [(t, ">"), (1 / t, ">="), (1 + D, ">"), (1, "=")])
+@pytest.mark.parametrize(
+    "condition", [(t, ">"), (1 / t, ">="), (1 + D, ">"), (1 + t + D, ">"), (1, "=")]
+)
 def test_no_interval_is_given_around_a_failure(condition):
     with pytest.raises(Unproved):
         extent(condition)

@@ -8,7 +8,15 @@ from gmpy2 import mpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs_check.symbolic.signs import SIGNS, Span, holds, violations
+from proofs_check.symbolic.signs import (
+    SIGNS,
+    Span,
+    _by_completing_a_square,
+    _by_factors,
+    holds,
+    negated,
+    violations,
+)
 
 RING, X, Y = sympy.ring("x y", sympy.ZZ)
 end = st.none() | st.integers(-2, 2).map(mpq)
@@ -104,3 +112,69 @@ def test_many_bounded_variables_are_decided():
     ring, *xs = sympy.ring([f"x{i}" for i in range(12)], sympy.ZZ)
     square, box = sum(xs, ring.zero) ** 2 - 36, [HALF] * 12
     assert holds(square, ">=", box) and not holds(square, ">", box)
+
+
+SQUARE = [Span(mpq(0), mpq(1))] * 2
+DIP = (7 * X - 2) ** 2 + (7 * Y - 3) ** 2  # 0 at one point, which is on no line that is searched
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "relation", "truth"),
+    [
+        (DIP, ">=", True),
+        (DIP, ">", False),
+        (DIP, "!=", False),
+        (10**9 * DIP - 1, ">=", False),
+        (10**9 * DIP + 1, ">", True),
+        ((7 * X - 2 - Y) ** 4 * (Y + 1), ">=", True),
+        ((7 * X - 2 - Y) ** 4 * (Y + 1), ">", False),
+        ((7 * X - 2 - Y) ** 4 * (Y - 2) * (X - 2), ">=", True),
+        ((2 * X - 1) ** 2 * (2 * Y - 1) ** 4 * (Y - 2), ">=", False),
+        ((X + 1) * (9 * Y - 1), ">=", False),
+        ((X + 1) * (9 * Y - 1) ** 3, ">=", False),
+        (-((2 * X - 1) ** 2) * (Y + 1), ">=", False),
+    ],
+)
+def test_a_near_miss_in_two_variables(polynomial, relation, truth):
+    assert holds(polynomial, relation, SQUARE) == truth
+
+
+def test_a_zero_on_a_cut_is_not_lost():
+    assert not holds((2 * X - 1) ** 4 + (2 * Y - 1) ** 4, ">", SQUARE)
+    assert not holds((4 * X - 1) ** 4 + (4 * Y - 1) ** 4, ">", SQUARE)
+
+
+@given(spans)
+def test_a_span_is_cut_inside(span):
+    assert span.middle() in as_interval(span._replace(low_open=True, high_open=True))
+
+
+@pytest.mark.parametrize("relation", SIGNS)
+def test_a_negation_holds_just_where_the_relation_fails(relation):
+    for value in -1, 0, 1:
+        other, opposite = negated(value, relation)
+        assert (other in SIGNS[opposite]) != (value in SIGNS[relation])
+
+
+def test_coefficients_do_not_overlook_a_zero_or_an_odd_power():
+    line, inside = Span(), Span(mpq(0), mpq(1), True, True)
+    assert not holds(X**2, ">", [line, line]) and not holds(X**3, ">=", [line, line])
+    assert not holds(X * Y, ">", [SQUARE[0], inside]) and holds(X * Y, ">", [inside, inside])
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "truth"),
+    [
+        ((X - Y) ** 2 * (X + 1), True),
+        ((X - Y) ** 2 * (X - 2) * (Y - 2), True),
+        ((X - Y) ** 2 * (X - 2), False),
+        ((X - Y) ** 2 * (9 * X - 1), False),
+    ],
+)
+def test_each_factor_that_is_not_squared_needs_a_sign(polynomial, truth):
+    assert _by_factors(polynomial, ">=", SQUARE) == truth
+
+
+def test_a_completed_square_must_open_upwards():
+    assert _by_completing_a_square((X - Y) ** 2 + 1, ">", SQUARE)
+    assert not _by_completing_a_square(-((X - Y) ** 2) - 1, ">", SQUARE)
