@@ -58,7 +58,8 @@ def test_text_stays_text_in_a_spreadsheet():
 
 def start(folder, *arguments, **options):
     (folder / "p.csv").write_text("".join(f"{n}.5\n" for n in range(20)))
-    command = [sys.executable, "-m", "exactgeo", *arguments]
+    # Under a limit on file sizes, Python would leave cut-off bytecode that breaks later runs.
+    command = [sys.executable, "-B", "-m", "exactgeo", *arguments]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     return subprocess.Popen(command, cwd=folder, text=True, **options)
 
