@@ -47,7 +47,7 @@ class TextTable(FileTable):
     def spaced(cls, rows: Rows, names: Sequence[str]) -> "TextTable":
         """For a format that puts spaces between its numbers, so that a comma is a decimal mark."""
         rows.cut_comments()
-        return cls(rows, len(names), names, "," if any("," in x for x in rows.lines) else None)
+        return cls(rows, len(names), names, "," if rows.have(",") else None)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -157,7 +157,7 @@ class TextTable(FileTable):
         regular = set(map(str.count, lines, repeat(separator))) == {self.width - 1}
         if not regular or self.empty or '"' in text:
             text = ";".join([";".join(self._picked(i, picked)) for i in block])
-        elif list(picked) != list(range(self.width)) or " " in text.replace(separator, ""):
+        elif list(picked) != list(range(self.width)) or (separator != " " and " " in text):
             cells = text.split(separator)
             kept = [""] * (len(lines) * len(picked))
             for i, j in enumerate(picked):
@@ -198,7 +198,7 @@ class TextTable(FileTable):
         if self.decimal or separator not in (";", "\t"):
             return self.decimal or "."
         unsure = None
-        if separator == "\t" and not any("," in line for line in self.rows.lines):
+        if separator == "\t" and not self.rows.have(","):
             return "."
         for i, line in enumerate(self.rows.lines):
             if "," not in line and "." not in line:

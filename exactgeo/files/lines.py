@@ -78,12 +78,16 @@ class Rows:
         cells = self.cells(i) if '"' in line else line.split(self.separator, j + 1)
         return cells[j].strip() if j < len(cells) else ""
 
+    def have(self, mark: str) -> bool:
+        return any(mark in "".join(self.lines[i : i + 1000]) for i in range(0, len(self), 1000))
+
     def cut_comments(self) -> None:
-        self.lines = [_uncommented(x, self.separator) if "#" in x else x for x in self.lines]
+        if self.have("#"):
+            self.lines = [_uncommented(x, self.separator) if "#" in x else x for x in self.lines]
 
     def join_quoted(self) -> None:
         """Make one row of the lines that a quoted cell runs over."""
-        if not any('"' in line and line.count('"') % 2 for line in self.lines):
+        if not self.have('"') or not any(line.count('"') % 2 for line in self.lines):
             return
         lines, numbers, i = [], [], 0
         while i < len(self):
@@ -127,7 +131,7 @@ def split(line: str, separator: str | None, strict: bool = False) -> list[str]:
 def content(lines: list[str], file: str, first: int = 1) -> tuple[Rows, dict[int, str], list[str]]:
     """The rows, the comments by line number, and a note of how many lines were left out."""
     comments, blank = {}, set()
-    for i in [i for i, line in enumerate(lines) if line[:1] not in _PLAIN_START]:
+    for i in [i for i, line in enumerate(lines) if not line or line[0] not in _PLAIN_START]:
         if comment := _COMMENT.match(lines[i]):
             comments[i + first] = lines[i][comment.end() :]
         elif _BLANK.fullmatch(lines[i]):

@@ -27,6 +27,7 @@ _STARTS_WITH_LETTER = re.compile(r"[\W_]*[^\W\d_]")
 _SPACED_THOUSANDS = re.compile(r"\d[\xa0\u202f]\d{3}\b")
 _ONE_NUMBER = re.compile(r"[+-]?\d+(,\d+|(,\d{3})+(\.\d+)?)")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
+_SEPARATOR_HINT = re.compile(r"sep=([,;\t])")  # a first line that Excel obeys
 _MOST_TITLE_ROWS = 100
 
 
@@ -103,10 +104,11 @@ class _Shape:
 
 def table_rows(lines: list[str], file: str, style: Style) -> tuple[Rows, dict[int, str], list[str]]:
     """As `content`, with the rows ready to be split into cells."""
-    rows, comments, notes = content(lines, file)
+    hint = _SEPARATOR_HINT.fullmatch(lines[0])
+    rows, comments, notes = content(lines[1:], file, 2) if hint else content(lines, file)
     if not rows:
         raise InputError(f"{file} is empty: it has no points")
-    rows.separator = separator_of(rows.lines, style.decimal)
+    rows.separator = hint[1] if hint else separator_of(rows.lines, style.decimal)
     rows.cut_comments()
     rows.join_quoted()
     return rows, comments, notes

@@ -144,6 +144,17 @@ def test_refusals_name_the_file_and_the_cause(read, content, words):
     assert words in str(refusal.value)
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_excels_hint_above_one_column(read, separator):
+    assert read(f"sep={separator}\nx\n1.5\n2\n") == [(1.5,), (2,)]
+
+
+def test_excels_hint_says_that_a_comma_separates_nothing(read):
+    assert read("sep=;\n1,5\n2,5\n", decimal="comma") == [(1.5,), (2.5,)]
+    with pytest.raises(eg.InputError, match=r"line 2.*--decimal comma"):
+        read("sep=;\n1,5\n2,5\n")
+
+
 def test_other_encodings(read):
     assert read("Länge,Höhe\n1,2\n".encode("cp1252")) == [(1, 2)]
     for encoding in "utf-16-le", "utf-16-be":
