@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
+from exactgeo.algorithms.engine.copies import Copies
 from exactgeo.algorithms.engine.exact import as_objects, suits_limbs
 from exactgeo.algorithms.engine.search import NearestSites
 from exactgeo.algorithms.engine.sites import Centers
@@ -55,9 +56,9 @@ class Clusters:
     def changes(self, ties: TieRule | None) -> tuple[list[Offender], list[Tie]]:
         """The points that the next pass moves, and its ties. With no rule, a tied point stays."""
         sites = Centers.of(self.centers, self.table, None)
-        found = NearestSites(sites, ties or "first", lambda: 1).update(sites)
-        moved, names = np.flatnonzero(found.labels != self.given), self.names
-        triples = np.column_stack([moved, self.given[moved], found.labels[moved]]).tolist()
+        labels, _, found = NearestSites(sites, ties or "first", lambda: 1).update(sites)
+        moved, names = np.flatnonzero(labels != self.given), self.names
+        triples = np.column_stack([moved, self.given[moved], labels[moved]]).tolist()
         zero = Point.zero(self.points.dimension)
         margins = distance_excesses(self.table, zero, self.centers, triples)
         offenders = [
@@ -65,8 +66,8 @@ class Clusters:
             for (i, old, new), margin in zip(triples, margins, strict=True)
             if margin or ties
         ]
-        tied = sorted(found.ties().items())
-        return offenders, [Tie(self.rows[i], tuple(sorted(names[j] for j in js))) for i, js in tied]
+        tied = Copies.ignored(len(names)).ties(labels, found.ties)
+        return offenders, [Tie(self.rows[i], tuple(names[j] for j in js)) for i, js in tied]
 
     def _weighted_squares(self, rows: Array) -> mpq:
         """Σ ‖row‖², with each cluster's row taken as often as the cluster weighs."""

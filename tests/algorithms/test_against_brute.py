@@ -12,7 +12,7 @@ from algorithms.tricky import KINDS, WEIGHTS
 from exactgeo import PointSet, build
 from exactgeo.algorithms.engine import kinetic
 from exactgeo.algorithms.engine.filter import search as filtered
-from exactgeo.algorithms.engine.filter.products import products
+from exactgeo.algorithms.engine.filter.products import Products
 from exactgeo.algorithms.engine.filter.tree import Tree
 from exactgeo.algorithms.icp import icp_problem
 from exactgeo.algorithms.interface import Pass
@@ -29,12 +29,9 @@ def take_route(patch, route):
         few_numbers=0,
         spare_bits=0,
         many_bytes=0,
-        faint_share=0.7,
         cached_floats=16,
-        few_pairs=20,
         many_points=4 if route == "tree" else 100,
         kept_neighbours=2,
-        held_numbers=0 if route == "tree" else 100,
         centre_pair_time=0 if route != "handover" else np.inf,
         thread_time=0.05 if route == "threads" else np.inf,
         few_pairs_in_all=0,
@@ -44,7 +41,7 @@ def take_route(patch, route):
         patch.setattr(tuning, name, value)
     patch.setenv("OMP_NUM_THREADS", "3")
     if route != "kinetic":
-        patch.setattr(filtered, "locator", Tree if route == "tree" else products)
+        patch.setattr(filtered, "locator", Tree if route == "tree" else Products)
         for kind in (kinetic.CellSearch, kinetic.ColumnSearch):
             patch.setattr(kind, "cost", lambda *_: 0 if route == "handover" else np.inf)
 

@@ -4,6 +4,7 @@ import multiprocessing
 import subprocess
 import sys
 from collections import Counter
+from fractions import Fraction
 from functools import wraps
 from itertools import islice
 from math import lcm
@@ -12,21 +13,24 @@ import numpy as np
 import pytest
 
 import exactgeo as eg
-from exactgeo.algorithms.engine import copies
-from exactgeo.algorithms.engine.filter import frame, search, tree
+from exactgeo.algorithms.engine import copies, threads
+from exactgeo.algorithms.engine.filter import frame, products, tree
 from exactgeo.algorithms.engine.limbs import Limbs
 from exactgeo.algorithms.icp import icp_problem
 from exactgeo.algorithms.interface import reference_passes
 from exactgeo.algorithms.kmeans import kmeans_problem
 from exactgeo.algorithms.running import passes
+from exactgeo.core.lattice import Lattice
+from exactgeo.core.tuning import tuning
 
 ROUTES = {
-    "merging": (copies.Copies, "__init__"),
+    "merging": (Lattice, "take"),
     "ties in limbs": (Limbs, "carried"),
     "rivals": (frame.CenterFrame, "_rival_steps"),
     "all sites": (tree.Tree, "_all_sites"),
+    "labels first": (products.Products, "_checked"),
     "tree": (tree.Tree, "locate"),
-    "threads": (search, "in_parallel"),
+    "threads": (threads, "_pool"),
 }
 
 
@@ -92,6 +96,23 @@ def far_point(rng):
     return kmeans_problem(points, points[:5])
 
 
+def long_integers(rng):
+    """Times in nanoseconds, which floats cannot hold."""
+    points = 1_700_000_000 * 10**9 + rng.integers(2**20, size=(2000, 2))
+    return kmeans_problem(points, points[:6])
+
+
+def long_decimals(rng):
+    tops = rng.integers(50, size=(2000, 2)).astype(object) * (10**20 + 1)
+    points = eg.PointSet.scaled(tops, 10**22)
+    return kmeans_problem(points, points[:6], weights=rng.integers(1, 4, 2000))
+
+
+def many_centres(rng):
+    points = 1e9 + rng.integers(400, size=(7000, 2)) * 0.1
+    return kmeans_problem(points, points[:40])
+
+
 def voxels(rng):
     cells = rng.permutation(np.indices((20, 20)).reshape(2, -1).T)
     return icp_problem((cells + 0.5) * 0.1, cells * 0.1)
@@ -116,6 +137,9 @@ def circle_and_centre(rng):
         (sparse_rows, {"ties in limbs"}),
         (sorted_line, {"rivals", "threads"}),
         (far_point, set()),
+        (long_integers, set()),
+        (long_decimals, set()),
+        (many_centres, {"labels first"}),
         (voxels, {"tree", "ties in limbs"}),
         (no_data_mark, {"tree"}),
         (circle_and_centre, {"merging", "all sites"}),
@@ -129,6 +153,23 @@ def test_each_pass_is_that_of_brute_force(make, routes, taken):
             assert getattr(made, name) == getattr(oracle, name), name
     assert made.potential == oracle.potential
     assert routes <= set(taken)
+
+
+def test_many_bytes_in_threads_give_the_passes_of_brute_force(taken):
+    """Sums and scores are small enough here for int64."""
+    images = np.random.default_rng(0).integers(2, size=(9000, 500), dtype=np.uint8)
+    points, sums, counts = images.astype(int), images[:7].astype(int), np.ones(7, int)
+    assert images.size > tuning.many_bytes
+    for step in islice(eg.kmeans_steps(images, images[:7]), 3):
+        assert step.centers == eg.PointSet(np.frompyfunc(Fraction, 2, 1)(sums, counts[:, None]))
+        tops = (sums * sums).sum(axis=1) - 2 * counts * (points @ sums.T)
+        scores = tops.astype(object) * (lcm(*counts.tolist()) // counts.astype(object)) ** 2
+        least = scores == scores.min(axis=1)[:, None]
+        assert step.labels == least.argmax(axis=1).tolist()
+        assert step.tie_count == (least.sum(axis=1) > 1).sum()
+        members = np.eye(7, dtype=int)[step.labels].T
+        sums, counts = members @ points, members.sum(axis=1)
+    assert taken["threads"]
 
 
 def test_rows_whose_hashes_collide_are_not_merged():

@@ -6,9 +6,10 @@ from algorithms.tricky import KINDS
 from gmpy2 import mpq
 
 from exactgeo import Point, PointSet
+from exactgeo.algorithms.engine.candidates import Candidates
 from exactgeo.algorithms.engine.exact import as_objects
-from exactgeo.algorithms.engine.filter.frame import CenterFrame, TargetFrame
-from exactgeo.algorithms.engine.filter.products import products
+from exactgeo.algorithms.engine.filter.frame import CAP, CenterFrame, TargetFrame
+from exactgeo.algorithms.engine.filter.products import Products
 from exactgeo.algorithms.engine.filter.search import FilteredSearch
 from exactgeo.algorithms.engine.filter.tree import Tree
 from exactgeo.algorithms.engine.sites import Centers, Targets
@@ -20,12 +21,13 @@ from exactgeo.core.tuning import tuning
 def check_bounds(frame, unit, points, sites):
     squares = [[p.squared_distance(c) * (unit * frame.scale) ** 2 for c in sites] for p in points]
     rows = np.arange(len(points))
-    for locator in (products(frame), Tree(frame)):
+    for locator in (Products(frame), Tree(frame)):
         locator.follow()
         best, upper, lower = locator.locate(rows, np.full(len(rows), -1))
         for row, j, high, low in zip(squares, best, upper.tolist(), lower.tolist(), strict=True):
-            assert high == np.inf or row[j] <= mpq(high) ** 2
-            assert mpq(max(low, 0)) ** 2 <= min(row[:j] + row[j + 1 :])
+            assert low <= CAP
+            assert high >= CAP or row[j] <= mpq(high) ** 2
+            assert high >= CAP or mpq(max(low, 0)) ** 2 <= min(row[:j] + row[j + 1 :])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -41,29 +43,33 @@ def test_bounds_hold_the_true_distances(kind, dimension, monkeypatch):
     check_bounds(CenterFrame(Centers.of(centers, table, None)), table.denominator, points, centers)
 
 
-@pytest.mark.parametrize("share", [0, 0.001, 0.5])
-def test_bounds_hold_when_faint_columns_are_folded(share, monkeypatch):
+def test_bounds_hold_when_bytes_are_read_as_they_are(monkeypatch):
     monkeypatch.setattr(tuning, "many_bytes", 0)
-    monkeypatch.setattr(tuning, "faint_share", share)
-    points = PointSet(np.random.default_rng(0).integers([256] * 20 + [8] * 20, size=(40, 40)))
-    table, sites = (
-        Lattice(points),
-        PointSet([(points[0] * 2 + p) / 3 for p in points[:5]] + [-points[1]]),
-    )
+    points = PointSet(np.random.default_rng(0).integers([256] * 20 + [8] * 20, size=(150, 40)))
+    table = Lattice(points)
     frame = TargetFrame(Targets(table, Lattice(PointSet(points[:9])), Point([-4] * 40)))
-    assert (len(products(frame).faint) > 0) == (share > 0)
+    assert Products(frame).points.bytes.size
     check_bounds(frame, 1, [p + [-4] * 40 for p in points], points[:9])
+    sites = PointSet([(points[0] * 2 + p) / 3 for p in points[:9]] + [-points[1]])
     check_bounds(CenterFrame(Centers.of(sites, table, None)), 1, points, sites)
 
 
-@pytest.mark.parametrize("faint", [(0, 9), (-9, 0)], ids=["at a right angle", "opposite"])
-def test_bounds_hold_when_folding_loses_the_most(faint, monkeypatch):
-    monkeypatch.setattr(tuning, "many_bytes", 0)
-    monkeypatch.setattr(tuning, "faint_share", 0.1)
-    points, sites = PointSet(np.array([[200, 9, 0]] * 400)), PointSet([[200, *faint], [0, 0, 0]])
-    frame = CenterFrame(Centers.of(sites, Lattice(points), None))
-    assert len(products(frame).faint) == 2
-    check_bounds(frame, 1, points[:3], sites)
+@pytest.mark.parametrize("power", [395, 401, 430, 457, 459, 461, 470])
+def test_bounds_hold_around_the_cap_and_the_clamp(power):
+    """Far points, far sites and a far shift, which may cancel, among many near ones."""
+    far = [sign * n * 2**power for sign in (1, -1) for n in (1, 3, 7)]
+    points = PointSet([*range(60), *far])
+    sites = PointSet([mpq(x, 3) + 1 for x in (*range(60), *(3 * x for x in far))])
+    table = Lattice(points)
+    check_bounds(CenterFrame(Centers.of(sites, table, None)), 1, points, sites)
+    for x in map(Point, [0, *far[1:5]]):
+        frame = TargetFrame(Targets(table, Lattice(sites), x))
+        shifted = [p + x for p in points]
+        check_bounds(frame, 1, shifted, sites)
+        floats = frame.points(slice(None))
+        lower = frame.below(abs(frame.placed(floats) - frame.sites.T), abs(floats))
+        for place, bounds in zip(shifted, lower.tolist(), strict=True):
+            assert all(low <= abs(place[0] - c[0]) for low, c in zip(bounds, sites, strict=True))
 
 
 def test_a_site_loses_its_own_step_and_the_longest_other():
@@ -86,7 +92,7 @@ def test_an_outlier_does_not_set_the_scale():
     rng = np.random.default_rng(0)
     points, sites = PointSet(rng.random(30)), PointSet(np.append(rng.random(30), 1.7e308))
     frame = TargetFrame(Targets(Lattice(points), Lattice(sites), Point(0)))
-    for locator in (products(frame), Tree(frame)):
+    for locator in (Products(frame), Tree(frame)):
         locator.follow()
         _, upper, lower = locator.locate(np.arange(30), np.full(30, -1))
         assert (upper < lower).all()
@@ -103,7 +109,9 @@ def test_a_margin_ends_where_the_shortlist_does():
     table = Lattice(PointSet([0, 9]))
     sites = Centers.of(PointSet([1, 3, 8]), table, None)
     settle = FilteredSearch(sites, last=False)._settle
-    best, margins = settle(sites, np.array([0]), np.array([[2, 0]]), np.array([2.0]), [])
+    best, margins = settle(
+        sites, Candidates(*map(np.array, ([0], [2], [2, 0]))), np.array([2.0]), []
+    )
     assert best == [0]
     assert 0.99 < margins[0] <= 1
 

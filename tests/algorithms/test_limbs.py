@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactgeo.algorithms.engine.exact import filled, least_in_runs, pair_dots, row_dots
+from exactgeo.algorithms.engine.exact import least_in_runs, pair_dots, row_dots
 from exactgeo.algorithms.engine.limbs import DIGIT, MOST_TERMS, Limbs
 from exactgeo.core.lattice import WORD
 
@@ -28,8 +28,6 @@ def test_arithmetic(a, b, c, width):
     x, y, z = (Limbs.of(each, 0, width) for each in (a, b, c))
     assert ((x * y - z) * z + x[0]).objects().tolist() == ((a * b - c) * c + a[0]).tolist()
     assert row_dots(x * y, z).objects().tolist() == (a * b * c).sum(axis=1).tolist()
-    gaps = np.array([[True], [False], [True]])
-    assert filled(x * y, z, gaps).objects().tolist() == np.where(gaps, c, a * b).tolist()
     assert (x * y).item(2, 1) == a[2, 1] * b[2, 1]
 
 

@@ -34,8 +34,10 @@ def integers(numbers: Iterable[Any], bulk: bool) -> Exact:
     return Limbs.of(values) if bulk else values
 
 
-def zeros(shape: tuple[int, ...], bulk: bool) -> Exact:
-    return Limbs({0: np.zeros(shape)}, 0) if bulk else np.zeros(shape, object)
+def full(shape: tuple[int, ...], digit: int, bulk: bool) -> Exact:
+    if bulk:
+        return Limbs({0: np.full(shape, digit, float)}, digit)
+    return np.full(shape, digit, object)
 
 
 def as_objects(numbers: Exact) -> Array:
@@ -43,23 +45,13 @@ def as_objects(numbers: Exact) -> Array:
     return objects
 
 
-def filled(numbers: Exact, spare: Exact, gaps: Array) -> Exact:
-    """`spare` in the gaps, and `numbers` elsewhere."""
-    if not isinstance(numbers, Limbs):
-        return np.where(gaps, spare, numbers)
-    parts = {
-        power: np.where(gaps, spare.parts.get(power, 0.0), numbers.parts.get(power, 0.0))
-        for power in numbers.parts.keys() | spare.parts.keys()
-    }
-    return Limbs(parts, max(numbers.size, spare.size))
-
-
-def _product(left: Exact, right: Exact, product: Product, terms: int) -> Exact:
+def multiplied(left: Exact, right: Exact, product: Product, terms: int) -> Exact:
+    """Each entry of `product` is a sum of at most `terms` products of two entries."""
     return left.times(right, product, terms) if isinstance(left, Limbs) else product(left, right)
 
 
 def row_dots(left: Exact, right: Exact) -> Exact:
-    return _product(left, right, partial(np.einsum, "ij,ij->i"), left.shape[1])
+    return multiplied(left, right, partial(np.einsum, "ij,ij->i"), left.shape[1])
 
 
 def pair_dots(left: Exact, right: Exact, i: Array, j: Array) -> Exact:
@@ -67,17 +59,15 @@ def pair_dots(left: Exact, right: Exact, i: Array, j: Array) -> Exact:
     terms = left.shape[1]
     if isinstance(left, Limbs) and left.shape[0] * right.shape[0] <= 16 * len(i):
         places = i * right.shape[0] + j
-        return _product(left, right, lambda a, b: (a @ b.T).take(places), terms)
+        return multiplied(left, right, lambda a, b: (a @ b.T).take(places), terms)
     # With one row for each coordinate, NumPy's inner loops are long.
-    return _product(left.T.take(i, 1), right.T.take(j, 1), partial(np.einsum, "ij,ij->j"), terms)
+    return multiplied(left.T.take(i, 1), right.T.take(j, 1), partial(np.einsum, "ij,ij->j"), terms)
 
 
 def least_in_runs(numbers: Exact, counts: Array) -> Array:
     """Which numbers are the least of their run. The runs follow each other, `counts` long."""
-    starts = counts.cumsum() - counts
-    if not isinstance(numbers, Limbs):
-        return np.asarray(numbers == np.minimum.reduceat(numbers, starts).repeat(counts))
-    least, parts = np.ones(numbers.shape, bool), numbers.carried(DIGIT).parts
+    parts = numbers.carried(DIGIT).parts if isinstance(numbers, Limbs) else {0: numbers}
+    starts, least = counts.cumsum() - counts, np.ones(numbers.shape, bool)
     for power in sorted(parts, reverse=True):
         digits = np.where(least, parts[power], np.inf)
         least = digits == np.minimum.reduceat(digits, starts).repeat(counts)

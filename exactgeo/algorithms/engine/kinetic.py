@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from gmpy2 import lcm, mpz, pack, unpack
 
-from exactgeo.algorithms.engine.sites import Candidates, Centers, Found, Targets
+from exactgeo.algorithms.engine.candidates import Candidates, Found
+from exactgeo.algorithms.engine.sites import Centers, Targets
 from exactgeo.core.arrays import Array
 from exactgeo.core.lattice import Lattice, largest
 
@@ -43,7 +44,7 @@ class _Kinetic:
         for i in points:
             sites = nearest(i)
             if len(sites) > 1:
-                ties.append(Candidates(np.array([i]), np.array([sites])))
+                ties.append(Candidates(*map(np.array, ([i], [len(sites)], sites))))
             label = max(sites) if self.last else min(sites)
             if label != labels[i]:
                 labels[i] = label

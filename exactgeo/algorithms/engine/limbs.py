@@ -7,6 +7,8 @@ before any sum or product could pass 2⁵².
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import frexp
+from operator import itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -50,18 +52,18 @@ class Limbs:
     def shape(self) -> tuple[int, ...]:
         return next(iter(self.parts.values())).shape
 
+    def _each(self, change: Callable[[Array], Array], growth: int = 1) -> Limbs:
+        return Limbs({p: change(part) for p, part in self.parts.items()}, self.size * growth)
+
     @property
     def T(self) -> Limbs:
-        return Limbs({power: part.T for power, part in self.parts.items()}, self.size)
+        return self._each(np.transpose)
 
     def __getitem__(self, index: Any) -> Limbs:
-        return Limbs({power: part[index] for power, part in self.parts.items()}, self.size)
+        return self._each(itemgetter(index))
 
     def take(self, rows: Array, axis: int) -> Limbs:
-        return Limbs({p: part.take(rows, axis) for p, part in self.parts.items()}, self.size)
-
-    def __neg__(self) -> Limbs:
-        return Limbs({power: -part for power, part in self.parts.items()}, self.size)
+        return self._each(methodcaller("take", rows, axis))
 
     def __add__(self, other: Limbs) -> Limbs:
         """`other` may have a shape that broadcasts to this one."""
@@ -76,7 +78,7 @@ class Limbs:
         return Limbs(parts, self.size + other.size)
 
     def __sub__(self, other: Limbs) -> Limbs:
-        return self + -other
+        return self + other._each(np.negative)
 
     def __mul__(self, other: Limbs) -> Limbs:
         return self.times(other, np.multiply, 1)
@@ -100,7 +102,7 @@ class Limbs:
     def summed(self, add: Callable[[Array], Array], terms: int) -> Limbs:
         """Each entry of `add` is a sum of at most `terms` entries, with either sign."""
         short = self if self.size * terms <= _ROOM else self.carried(DIGIT)
-        return Limbs({power: add(part) for power, part in short.parts.items()}, short.size * terms)
+        return short._each(add, terms)
 
     def carried(self, bits: int) -> Limbs:
         """With each limb in [−2**bits / 2, 2**bits / 2). For `DIGIT`, that form is unique."""
@@ -135,7 +137,7 @@ def _float_parts(values: Array, shift: int, bits: int) -> dict[int, Array]:
     require_readable(values)
     parts, rest = {}, values
     while size := max(rest.max(), -rest.min()):
-        power = max(0, int(np.frexp(size)[1]) + shift - 1) // bits * bits
+        power = max(0, frexp(size)[1] + shift - 1) // bits * bits
         parts[power] = part = power_scaled(rest, shift - power)
         if not power:
             break

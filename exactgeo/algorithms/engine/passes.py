@@ -24,64 +24,45 @@ from exactgeo.core.points import Point, PointSet
 
 Item = TypeVar("Item")
 
-_NONE = np.empty(0, np.intp)
-
 
 class _Searched(Pass[S]):
     """The parts of a pass that come from the search. Nothing that it holds is changed later.
 
-    The search sees one of each kind of point, and for ICP one of each kind of target.
+    The search sees one of each kind of point, and one of each kind of candidate.
     """
 
     _now: Labelling
-    _points: Copies | None
-    _targets: Copies | None = None
+    _points: Copies
+    _candidates: Copies
 
     def __init__(self, **known: Any) -> None:
         self.__dict__.update(known)
 
-    def _rows_of(self, kind: int) -> list[int]:
-        return self._points.members[kind] if self._points else [kind]
-
     @cached_property
     def assignment(self) -> list[int]:  # type: ignore[override]
-        labels = self._targets.names[self._now.labels] if self._targets else self._now.labels
-        chosen: list[int] = (labels[self._points.kinds] if self._points else labels).tolist()
+        chosen: list[int] = self._candidates.names[self._now.labels[self._points.kinds]].tolist()
         return chosen
 
     def _changes(self) -> list[Change]:
-        name = self._targets.names.item if self._targets else int
+        name = self._candidates.names.item
         return sorted(
             Change(point, name(old), name(new))
             for kind, old, new in self._now.changes()
-            for point in self._rows_of(kind)
+            for point in self._points.members(kind)
         )
 
-    def _tied(self) -> Array:
-        """The kinds of point that have several nearest sites, or a repeated one."""
-        tied = np.concatenate([_NONE, *(some.points for some in self._now.found.ties)])
-        if not self._targets:
-            return tied
-        repeated: Array = self._targets.counts.take(self._now.labels) > 1
-        repeated[tied] = True
-        return repeated.nonzero()[0]
-
     def _ties(self) -> list[Tie]:
-        several, ties = self._now.ties(), []
-        for kind in self._tied().tolist():
-            sites = several.get(kind) or [self._now.labels[kind]]
-            if self._targets:
-                sites = [j for site in sites for j in self._targets.members[site]]
-            ties += [Tie(point, tuple(sorted(sites))) for point in self._rows_of(kind)]
-        return sorted(ties)
+        ties = self._candidates.ties(self._now.labels, self._now.found.ties)
+        return sorted(Tie(row, near) for kind, near in ties for row in self._points.members(kind))
 
     @property
     def tie_count(self) -> int:
-        if not self._now.found.ties and not self._targets:
+        labels, _, found = self._now
+        if not found.ties and not self._candidates.repeats:
             return 0
         if self.problem.weightless:
             return len(self.ties)
-        return int(self._points.counts[self._tied()].sum()) if self._points else len(self._tied())
+        return int(self._points.counts[self._candidates.tied(labels, found.ties)].sum())
 
 
 class _IcpPass(_Searched[Point]):
@@ -92,7 +73,7 @@ class _IcpPass(_Searched[Point]):
     def potential(self) -> mpq:
         """Σ ‖a − b‖² + 2x · Σ (a − b) + |A|‖x‖², where Σ (b − a) is k times the next x."""
         (a, target, x), problem = self._sites, self.problem
-        b, counts = target.take(self._now.labels), _as_weights(self._points)
+        b, counts = target.take(self._now.labels), self._points.weights
         squares = inner(a, a, counts) + inner(b, b, counts) - 2 * inner(a, b, counts)
         return squares + x.dot(x * len(problem.source) - self.next_state * (2 * problem.k))
 
@@ -125,17 +106,10 @@ class _KMeansPass(_Searched[PointSet]):
         return self._clusters.squared_norms + rest / scale
 
 
-def _as_weights(copies: Copies | None) -> Lattice | None:
-    return Lattice(PointSet(copies.counts)) if copies else None
-
-
-def _distinct(table: Lattice, copies: Copies | None) -> Lattice:
-    return table.take(copies.names) if copies else table
-
-
 def quietly(items: Iterator[Item]) -> Iterator[Item]:
     """Run under NumPy's default settings: underflow, which the bounds allow for, must not raise."""
     context = Context()  # NumPy keeps its settings there
+    context.run(np.setbufsize, 1024)  # it copies a broadcast operand if rows are far shorter
     while (item := context.run(next, items, None)) is not None:
         yield item
 
@@ -150,8 +124,7 @@ def fast_passes(problem: Problem[Any]) -> Iterator[Pass[Any]]:
 def _icp_passes(problem: IcpProblem) -> Iterator[Pass[Point]]:
     source, target, k = Lattice(problem.source), Lattice(problem.target), problem.k
     points, targets = Copies.among(source), Copies.among(target, problem.ties == "last")
-    source, target = _distinct(source, points), _distinct(target, targets)
-    counts = points.counts if points else np.ones(source.count, np.intp)
+    source, target, counts = points.distinct(source), targets.distinct(target), points.counts
     sites = Targets(source, target, problem.start)
     nearest = NearestSites(sites, problem.ties, lambda: k)
     pull = -source.point(row_total(source, np.arange(source.count), counts), k)
@@ -172,7 +145,7 @@ def _icp_passes(problem: IcpProblem) -> Iterator[Pass[Point]]:
             converged=converged,
             _now=now,
             _points=points,
-            _targets=targets,
+            _candidates=targets,
             _sites=sites,
         )
         if converged:
@@ -182,12 +155,11 @@ def _icp_passes(problem: IcpProblem) -> Iterator[Pass[Point]]:
 
 @fast_passes.register
 def _kmeans_passes(problem: KMeansProblem) -> Iterator[Pass[PointSet]]:
-    points, copies, weights = Lattice(problem.points), None, None
-    if problem.weights is None:
-        copies = Copies.if_common(points)
-        points, weights = _distinct(points, copies), _as_weights(copies)
-    else:
-        weights = Lattice(weight_column(problem.weights))
+    points, each = Lattice(problem.points), Copies.ignored(len(problem.centers))
+    merging = problem.weights is None and Copies.are_common(points)
+    copies = Copies.among(points) if merging else Copies.ignored(points.count)
+    points = copies.distinct(points)
+    weights = Lattice(weight_column(problem.weights)) if problem.weights else copies.weights
     sites = Centers.of(problem.centers, points, weights)
     clusters = GroupSums(points, weights, sites.size, sites.bulk)
     nearest = NearestSites(sites, problem.ties, lambda: _total_weight(points, weights))
@@ -202,6 +174,7 @@ def _kmeans_passes(problem: KMeansProblem) -> Iterator[Pass[PointSet]]:
             unused=empty,
             _now=now,
             _points=copies,
+            _candidates=each,
             _clusters=clusters,
             _totals=totals,
             _sites=sites,

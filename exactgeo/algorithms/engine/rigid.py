@@ -5,11 +5,14 @@ from typing import NamedTuple, cast
 import numpy as np
 from gmpy2 import mpq
 
+from exactgeo.algorithms.engine.candidates import Candidates
 from exactgeo.algorithms.engine.copies import Copies
+from exactgeo.algorithms.engine.exact import Exact, as_objects, full, multiplied
 from exactgeo.algorithms.engine.filter.search import FilteredSearch
 from exactgeo.algorithms.engine.filter.turning import TurningFrame
-from exactgeo.algorithms.engine.sites import Candidates, TurnedTargets
-from exactgeo.algorithms.engine.sums import outer_total
+from exactgeo.algorithms.engine.limbs import Limbs
+from exactgeo.algorithms.engine.sites import TurnedTargets
+from exactgeo.algorithms.engine.sums import total
 from exactgeo.algorithms.engine.threads import serial_blas
 from exactgeo.algorithms.interface import Tie
 from exactgeo.algorithms.motions import Motion, best_motion
@@ -20,6 +23,20 @@ from exactgeo.core.lattice import Lattice
 from exactgeo.core.points import PointSet
 
 _NONE = np.empty(0, np.intp)
+
+
+def _outer(left: Exact, right: Exact) -> Array:
+    count = left.shape[0]
+    ones = full((count, 1), 1, isinstance(left, Limbs))
+    pairs = [[multiplied(a.T, b, np.matmul, count) for b in (right, ones)] for a in (left, ones)]
+    return np.block([list(map(as_objects, row)) for row in pairs])
+
+
+def outer_total(left: Lattice, right: Lattice) -> Array:
+    """The matrix Σ (left[i], 1)(right[i], 1)ᵀ, of `mpq`."""
+    a, b = (np.array([mpq(1, x.denominator)] * x.dimension + [mpq(1)]) for x in (left, right))
+    matrix: Array = np.outer(a, b) * total(_outer, left, right)
+    return matrix
 
 
 class Matching(NamedTuple):
@@ -33,37 +50,24 @@ class Matching(NamedTuple):
     sites: Array
     border: Array
     tied: list[Candidates]
-    copies: Copies | None
+    copies: Copies
 
     def tied_points(self) -> Array:
         """The matched points that have several nearest targets."""
-        several = np.zeros(len(self.sites), bool)
-        if self.copies:
-            several = self.copies.counts.take(self.sites) > 1
-        for some in self.tied:
-            several[some.points] = True
-        return np.flatnonzero(several & (self.targets >= 0))
+        tied = self.copies.tied(self.sites, self.tied)
+        return tied.compress(self.targets[tied] >= 0)
 
     def ties(self) -> list[Tie]:
-        several = {
-            point: [site for site in sites if site >= 0]
-            for some in self.tied
-            for point, sites in zip(some.points.tolist(), some.sites.tolist(), strict=True)
-        }
-        ties = []
-        for point in self.tied_points().tolist():
-            sites = several.get(point) or [self.sites[point]]
-            if self.copies:
-                sites = [j for site in sites for j in self.copies.members[site]]
-            ties.append(Tie(point, tuple(sorted(sites))))
-        return ties
+        ties = self.copies.ties(self.sites, self.tied)
+        return [tie for tie in ties if self.targets[tie.point] >= 0]
 
     def is_nearest(self, targets: Array) -> Array:
         """Which of these choices, one for each point, some rule for ties and the border makes."""
-        sites = self.copies.kinds.take(targets) if self.copies else targets
+        sites = self.copies.kinds.take(targets)
         nearest = sites == self.sites
         for some in self.tied:
-            nearest[some.points] = (some.sites == sites[some.points, None]).any(axis=1)
+            chosen = some.sites == sites[some.points].repeat(some.counts)
+            nearest[some.points] = some.fold(np.logical_or, chosen)
         spare = self.targets < 0
         spare[self.border] = True
         return np.where(targets < 0, spare, nearest & (self.targets >= 0))
@@ -76,7 +80,7 @@ class Matcher:
         self.source, self.target = Lattice(source), Lattice(target)
         self.reach, self.last = reach, last
         self.copies = Copies.among(self.target, last)
-        self.distinct = self.target.take(self.copies.names) if self.copies else self.target
+        self.distinct = self.copies.distinct(self.target)
         self.search: FilteredSearch | None = None
         self.summed = np.full(self.source.count, -1)  # the matches that are in `totals`
         self.totals: Array = np.zeros((self.source.dimension + 1,) * 2, object)
@@ -89,7 +93,7 @@ class Matcher:
             self.search = FilteredSearch(sites, self.last)
         tied = self.search.update(sites).ties
         nearest, border = self.search.labels.copy(), _NONE
-        targets = self.copies.names.take(nearest) if self.copies else nearest
+        targets = self.copies.names.take(nearest)
         if self.reach is not None:
             inside, outside = cast(TurningFrame, self.search.frame).in_range(nearest)
             unsure = np.flatnonzero(inside == outside)

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactgeo.algorithms.engine.candidates import Found, Search
 from exactgeo.algorithms.engine.filter.search import FilteredSearch
 from exactgeo.algorithms.engine.kinetic import CellSearch, ColumnSearch
-from exactgeo.algorithms.engine.sites import Centers, Found, Search, Sites, Targets
+from exactgeo.algorithms.engine.sites import Centers, Sites, Targets
 from exactgeo.core.aliases import TieRule
 from exactgeo.core.arrays import Array
 from exactgeo.core.tuning import tuning
@@ -27,13 +28,6 @@ class Labelling(NamedTuple):
         moves = zip(*(column.tolist() for column in columns), strict=True)
         return [move for move in moves if move[1] >= 0]
 
-    def ties(self) -> dict[int, list[int]]:
-        return {
-            point: [site for site in sites if site >= 0]
-            for tied in self.found.ties
-            for point, sites in zip(tied.points.tolist(), tied.sites.tolist(), strict=True)
-        }
-
 
 class NearestSites:
     """Starts with the filter, and goes over to a kinetic search once that would have paid off.
@@ -45,9 +39,8 @@ class NearestSites:
         self.last, self.divisor = ties == "last", divisor
         self.kinetic = _KINETIC[type(sites)]
         count = sites.points.count
-        # Each step keeps a copy, so many labels are held in a narrow type.
-        kind = np.intp if count < 1 << 12 else np.min_scalar_type(-sites.size)
-        self.labels: Array = np.full(count, -1, kind)
+        # Each step keeps a copy, so the labels are held in a narrow type.
+        self.labels: Array = np.full(count, -1, np.min_scalar_type(-sites.size))
         self.price = self.kinetic.cost(sites, count + sites.size) if sites.integral else np.inf
         self.regret = 0.0
         self.search: Search

@@ -1,18 +1,18 @@
-"""The one interface to nearest-neighbour search: points stand still, and sites move past them.
+"""What a search is given: points that stand still, and sites that move past them.
 
 For k-means the sites are the centres. For ICP they are the targets, less the translation.
 Positions are in the units of the points' numerators.
 """
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from gmpy2 import lcm, mpq, mpz
 
+from exactgeo.algorithms.engine.candidates import Pairs
 from exactgeo.algorithms.engine.exact import (
     Exact,
     as_objects,
-    filled,
     integers,
     numerators,
     pair_dots,
@@ -24,21 +24,8 @@ from exactgeo.algorithms.motions import Motion
 from exactgeo.core.arrays import Array
 from exactgeo.core.lattice import ALL, Lattice
 from exactgeo.core.points import Point, PointSet
-from exactgeo.core.tuning import tuning
 
 _quotients = np.frompyfunc(mpq, 2, 1)
-
-
-class Pairs(NamedTuple):
-    """Pair n is of the point `points[i[n]]` and the site `sites[j[n]]`."""
-
-    points: Array
-    sites: Array
-    i: Array
-    j: Array
-
-    def are_many(self, dimension: int) -> bool:
-        return len(self.i) * dimension > tuning.few_numbers
 
 
 class Targets(NamedTuple):
@@ -61,7 +48,7 @@ class Targets(NamedTuple):
         units = self.points.denominator, self.table.denominator
         common = lcm(*units, *(x.denominator for x in self.x))
         up, x = 2 * common // units[0], [mpz(2 * x * common) for x in self.x]
-        bulk = pairs.are_many(len(x)) and suits_limbs(self.points, self.table, factors=[common, *x])
+        bulk = pairs.many and suits_limbs(self.points, self.table, factors=[common, *x])
         y = numerators(self.points, pairs.points, bulk) * integers([up], bulk) + integers(x, bulk)
         b = numerators(self.table, pairs.sites, bulk)
         squares = row_dots(b, b) * integers([common // units[1]], bulk)
@@ -148,12 +135,11 @@ class Centers(NamedTuple):
 
     def followed_by(self, sums: Exact, weights: Exact, moved: Array) -> tuple["Centers", list[int]]:
         """The centres with these totals, and the empty clusters, which keep their centre."""
-        masses = weights.floats(0) if self.bulk else weights
-        empty = []
-        if not all(masses[:, 0].tolist()):
-            empty = np.flatnonzero(masses == 0).tolist()
-            sums = filled(sums, self.sums, masses == 0)
-            weights = filled(weights, self.weights, masses == 0)
+        masses, empty = as_objects(weights)[:, 0].tolist(), []
+        if not all(masses):
+            empty = [j for j, mass in enumerate(masses) if not mass]
+            gaps = integers([int(not mass) for mass in masses], self.bulk)[:, None]
+            sums, weights = sums + self.sums * gaps, weights + self.weights * gaps
         return Centers(self.points, sums, weights, moved, self.integral), empty
 
     def same(self, later: "Centers") -> bool:
@@ -166,7 +152,7 @@ class Centers(NamedTuple):
 
     def scores(self, pairs: Pairs) -> Exact:
         """‖c‖² − 2p·c, times one positive number. It ranks p's pairs as distance does."""
-        bulk = self.bulk and pairs.are_many(self.points.dimension)
+        bulk = self.bulk and pairs.many
         sums, weights = self.sums[pairs.sites], self.weights[pairs.sites, 0]
         masses = as_objects(weights)
         if not bulk:
@@ -179,28 +165,3 @@ class Centers(NamedTuple):
 
 
 Sites = Targets | TurnedTargets | Centers
-
-
-class Candidates(NamedTuple):
-    """Some points, and a row of sites for each, in which −1 is a blank."""
-
-    points: Array
-    sites: Array
-
-
-class Found(NamedTuple):
-    """The points whose nearest site is new, those sites, and all ties that hold now."""
-
-    points: Array
-    labels: Array
-    ties: list[Candidates]
-
-    @property
-    def tie_count(self) -> int:
-        return sum(len(tied.points) for tied in self.ties) if self.ties else 0
-
-
-class Search(Protocol):
-    """Keeps each point's nearest site, exactly, from one pass to the next."""
-
-    def update(self, sites: Any) -> Found: ...

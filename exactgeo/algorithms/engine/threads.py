@@ -1,13 +1,16 @@
-"""Our own threads share out large searches. The libraries' threads stay out of the way."""
+"""Our own threads share out large jobs. The libraries' threads stay out of the way."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextvars import copy_context
 from functools import cache, wraps
+from math import ceil
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
+from exactgeo.core.tuning import tuning
+
 Arguments = ParamSpec("Arguments")
-Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 _LIMITING = Lock()
@@ -29,10 +32,15 @@ def _pool(process: int) -> Any:
     return ThreadPoolExecutor(thread_name_prefix="exactgeo")
 
 
-def in_parallel(function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
-    """The first item is for this thread, and each of the others for one more."""
-    others = [_pool(os.getpid()).submit(function, item) for item in items[1:]]
-    return [function(items[0]), *(other.result() for other in others)]
+def shared_out(work: Callable[[Any], Value], items: Any, time: float) -> list[Value]:
+    """Does `work` on slices of the items, in as many threads as `time` microseconds are worth."""
+    threads = min(time // tuning.thread_time, len(items))
+    if threads < 2:
+        return [work(items)]
+    size = ceil(len(items) / min(threads, thread_count()))
+    first, *rest = (items[start : start + size] for start in range(0, len(items), size))
+    others = [_pool(os.getpid()).submit(copy_context().run, work, some) for some in rest]
+    return [work(first), *(other.result() for other in others)]
 
 
 @cache

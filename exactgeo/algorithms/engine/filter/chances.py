@@ -10,6 +10,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactgeo.algorithms.engine.filter.frame import (
+    CAP,
     TINY,
     CenterFrame,
     binary_exponent,
@@ -42,7 +43,9 @@ class Chances:
         self.weights: Array | float = 1.0
         if weights:
             numerators = weights.objects(weights.values[:, 0])
-            self.weights = quotients(numerators, 1, -binary_exponent(max(numerators)))
+            self.weights = quotients(
+                numerators, np.ones(1, object), -binary_exponent(max(numerators))
+            )
         self.error = (_STRIDE + frame.count / _STRIDE + 32) * 2.0**-51
 
     def remove(self, row: int, measure: bool) -> None:
@@ -59,9 +62,10 @@ class Chances:
         high = (self.weights + TINY) * self.left
         if by_distance:
             low *= np.maximum(self.frame.below(self.distances, self.norms), 0) ** 2
-            high *= np.where(self.left, self.frame.above(self.distances, self.norms), 0) ** 2
-        if np.isinf(high).any():  # a far outlier has yet to be drawn
-            return None
+            upper = self.frame.above(self.distances, self.norms) * self.left
+            if upper.max() >= CAP:  # a far outlier has yet to be drawn
+                return None
+            high *= upper**2
         low, high = _running_sums(low), _running_sums(high)
         least = float(share) * low[-1] * (1 - self.error) - TINY**2
         most = float(share) * high[-1] * (1 + self.error) + TINY**2

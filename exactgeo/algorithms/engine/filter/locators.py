@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from exactgeo.algorithms.engine.sites import Candidates
+from exactgeo.algorithms.engine.candidates import Candidates
 from exactgeo.core.arrays import Array
 
 Located = tuple[Array, Array, Array]
@@ -21,6 +21,7 @@ class Locator(Protocol):
     def locate(self, rows: Array, labels: Array) -> Located:
         """A site for each row, a bound above its true distance, and one below that of all others.
 
+        The second is at most `CAP`, and both hold if the first is less than that.
         Several threads may call this at once, with different rows.
         """
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from exactgeo.algorithms.engine.candidates import Candidates, Found, Pairs
 from exactgeo.algorithms.engine.exact import least_in_runs
 from exactgeo.algorithms.engine.filter.frame import (
     DOWN,
@@ -16,20 +17,11 @@ from exactgeo.algorithms.engine.filter.frame import (
     lengths,
 )
 from exactgeo.algorithms.engine.filter.locators import Located, Locator, gathered
-from exactgeo.algorithms.engine.filter.products import products
+from exactgeo.algorithms.engine.filter.products import Products
 from exactgeo.algorithms.engine.filter.turning import TurningFrame
-from exactgeo.algorithms.engine.sites import (
-    Candidates,
-    Centers,
-    Found,
-    Pairs,
-    Sites,
-    Targets,
-    TurnedTargets,
-)
-from exactgeo.algorithms.engine.threads import in_parallel, serial_blas, thread_count
+from exactgeo.algorithms.engine.sites import Centers, Sites, Targets, TurnedTargets
+from exactgeo.algorithms.engine.threads import serial_blas, shared_out
 from exactgeo.core.arrays import Array
-from exactgeo.core.tuning import tuning
 
 _FRAMES: dict[type, Callable[[Any], Frame]] = {
     Centers: CenterFrame,
@@ -42,7 +34,7 @@ def locator(frame: Frame) -> Locator:
     sites = len(frame.sites)
     sparse = sites > 256 and frame.dimension <= min(16, sites.bit_length() - 5)
     if not frame.turns and (not sparse or sites * frame.count <= 1 << 17):
-        return products(frame)
+        return Products(frame)
     from exactgeo.algorithms.engine.filter.tree import Tree  # loads the library
 
     return Tree(frame)
@@ -54,28 +46,31 @@ class FilteredSearch:
     def __init__(self, sites: Sites, last: bool) -> None:
         self.frame = _FRAMES[type(sites)](sites)
         self.locator = locator(self.frame)
-        self.last, self.threads = last, thread_count()
+        self.choice = np.maximum if last else np.minimum
         self.labels = np.full(self.frame.count, -1)
         self.expiry = np.full(self.frame.count, -np.inf)
         self.drift = np.zeros(1 if self.frame.fixed else sites.size)
-        self.fresh = True
         self.spent = 0.0  # about the microseconds that the locator took in the last pass
         self.cost = 0.0  # about the microseconds that the last pass took
+        # NumPy lists the true entries of a mask three times as fast if over a tenth are true.
+        self.mask = np.ones(self.frame.count * 9 // 8 + 1, bool)
 
     def _drift(self, labels: Array) -> Any:
-        return self.drift if len(self.drift) == 1 else self.drift.take(labels)
+        return self.drift if len(self.drift) == 1 else self.drift.take(labels, mode="wrap")
 
     def _due(self, sites: Sites, room: float = 0.0) -> Array:
         """Follows the sites, and gives the points whose margins may be no more than `room`."""
-        if not self.fresh:
-            self.drift = (self.drift + self.frame.move(sites, self.spent)) * UP
-        self.fresh = False
+        count, order = self.frame.count, self.locator.order
+        self.drift = (self.drift + self.frame.move(sites, self.spent)) * UP
         self.locator.follow()
-        drift, order = self._drift(self.labels), self.locator.order
-        due = self.expiry <= ((drift + room) * UP if room else drift)
-        rows: Array = due.nonzero()[0] if order is None else order[due.take(order)]
+        drift = self._drift(self.labels)
+        np.less_equal(self.expiry, (drift + room) * UP if room else drift, out=self.mask[:count])
+        if order is None:
+            rows: Array = self.mask.nonzero()[0][: count - len(self.mask)]
+        else:
+            rows = order[self.mask.take(order)]
         self.spent = len(rows) * self.locator.effort
-        if len(rows) == len(due):  # start afresh, so that one long step does not swamp later ones
+        if len(rows) == count:  # start afresh, so that one long step does not swamp later ones
             self.drift = np.zeros_like(self.drift)
         return rows
 
@@ -85,11 +80,7 @@ class FilteredSearch:
         self.cost = 200 + 0.1 * len(rows)
         if not len(rows):
             return Found(rows, rows, [])
-        shares = min(int(self.spent / tuning.thread_time), self.threads)
-        if shares > 1:
-            found = in_parallel(partial(self._look, sites), np.array_split(rows, shares))
-        else:
-            found = [self._look(sites, rows)]
+        found = shared_out(partial(self._look, sites), rows, self.spent)
         points, labels, distances = gathered([moves for moves, _ in found])
         self.frame.note(labels, distances)
         return Found(points, labels, [tied for _, ties in found for tied in ties])
@@ -98,16 +89,15 @@ class FilteredSearch:
         """The rows that change site, with that site and a bound on its distance, and the ties."""
         labels = self.labels.take(rows)
         best, upper, lower = self.locator.locate(rows, labels)
-        margins = lower - upper
+        margins = (lower - upper).astype(float)
         ties: list[Candidates] = []
-        unsure = (~(margins > 0)).nonzero()[0]
-        if len(unsure) and self.frame.horizon < np.inf:
-            unsure = unsure[~(lower[unsure] > self.frame.horizon)]
+        unsure = (lower <= upper).nonzero()[0]
         if len(unsure):
-            margins = margins.astype(float)
-            for asked, near in self.locator.within(rows[unsure], upper[unsure]):
-                at = unsure[asked]
-                best[at], margins[at] = self._settle(sites, rows[at], near, upper[at], ties)
+            unsure = unsure[lower[unsure] <= self.frame.horizon]
+            for near in self.locator.within(rows[unsure], upper[unsure]):
+                at = unsure[near.points]
+                near = Candidates(rows[at], near.counts, near.sites)
+                best[at], margins[at] = self._settle(sites, near, upper[at], ties)
         self.expiry[rows] = (margins + self._drift(best)) * DOWN
         changed = (best != labels).nonzero()[0]
         rows, best = rows.take(changed), best.take(changed)
@@ -115,41 +105,30 @@ class FilteredSearch:
         return (rows, best, upper.take(changed)), ties
 
     def _settle(
-        self, sites: Sites, points: Array, near: Array, limits: Array, ties: list[Candidates]
+        self, sites: Sites, near: Candidates, limits: Array, ties: list[Candidates]
     ) -> tuple[Array, Array]:
-        """Each point's site and margin. The sites outside its row of `near` are past its limit."""
-        frame, floats = self.frame, self.frame.points(points)
-        norms = lengths(floats)[:, None]
-        gaps = frame.sites.take(near, axis=0)
-        gaps -= (frame.placed(floats) if frame.fixed else floats)[:, None]
-        distances = lengths(gaps)
-        each, least = np.arange(len(near)), distances.argmin(axis=1)
-        upper = frame.above(distances[each, least, None], norms)
+        """Each point's site and margin. The sites that are not `near` it are past its limit."""
+        frame, floats = self.frame, self.frame.points(near.points)
+        norms, places = lengths(floats).repeat(near.counts), frame.placed(floats)
+        distances = lengths(frame.sites.take(near.sites, axis=0) - places.repeat(near.counts, 0))
+        upper = near.fold(np.minimum, frame.above(distances, norms))
         lower = frame.below(distances, norms)
-        close = ~(lower > upper)
-        lower[each, least] = limits
-        bound = lower.min(axis=1)
-        best, margins = near[each, least], np.where(bound < np.inf, bound, 0) - upper[:, 0]
-        self.cost += 0.05 * near.size
-        several = (close.sum(axis=1) > 1).nonzero()[0]
-        if len(several):
-            best[several] = self._decide(
-                sites, points[several], near[several], close[several], ties
-            )
+        close = lower <= upper.repeat(near.counts)
+        lower[close] = np.inf
+        margins = np.minimum(near.fold(np.minimum, lower), limits) - upper
+        self.cost += 0.05 * len(close)
+        if np.count_nonzero(close) == len(near.points):
+            return near.sites[close], margins
+        left = near.only(close)
+        best, several = left.fold(np.minimum, left.sites), left.counts > 1
+        nearest = self._decide(sites, left.several())
+        best[several], margins[several] = nearest.fold(self.choice, nearest.sites), 0
+        ties.append(nearest.several())
         return best, margins
 
-    def _decide(
-        self, sites: Sites, points: Array, near: Array, close: Array, ties: list[Candidates]
-    ) -> Array:
-        """Each point's site among its `close` ones, by exact arithmetic."""
-        counts = close.sum(axis=1)
-        used, which = np.unique(near[close], return_inverse=True)
-        scores = sites.scores(Pairs(points, used, np.arange(len(points)).repeat(counts), which))
-        nearest = np.zeros_like(close)
-        nearest[close] = least_in_runs(scores, counts)
+    def _decide(self, sites: Sites, close: Candidates) -> Candidates:
+        """The nearest of these sites, by exact arithmetic."""
+        scores = sites.scores(Pairs(close, self.frame.dimension))
         each = 0.3 if isinstance(scores, np.ndarray) else 0.02
-        self.cost += 100 + each * len(which) * (self.frame.dimension + 2)
-        winners, tied = np.where(nearest, near, -1), nearest.sum(axis=1) > 1
-        ties.append(Candidates(points[tied], winners[tied]))
-        best: Array = winners.max(1) if self.last else np.where(nearest, near, sites.size).min(1)
-        return best
+        self.cost += 100 + each * len(close.sites) * (self.frame.dimension + 2)
+        return close.only(least_in_runs(scores, close.counts))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from pykdtree.kdtree import KDTree
 
+from exactgeo.algorithms.engine.candidates import Candidates
 from exactgeo.algorithms.engine.filter.frame import DOWN, PLACES, Frame, lengths
 from exactgeo.algorithms.engine.filter.locators import Located, gathered, two_least
-from exactgeo.algorithms.engine.sites import Candidates
 from exactgeo.algorithms.engine.threads import libraries
 from exactgeo.core.arrays import Array, batches
 from exactgeo.core.lattice import ALL
@@ -31,6 +31,10 @@ def _spatial_order(points: Array) -> Array:
         cells = ((points[:, axis] - start) * unit).clip(0, 1023).astype(np.intp)
         keys |= _SPREAD.take(cells) << 32 + axis
     return np.sort(keys) & (1 << 32) - 1
+
+
+def _each_with(points: Array, sites: Array) -> Candidates:
+    return Candidates(points, np.full(len(points), sites.shape[1]), sites.ravel())
 
 
 class Tree:
@@ -68,7 +72,7 @@ class Tree:
 
     def _all_sites(self, rows: Array) -> Iterator[Candidates]:
         for part in batches(len(rows), self.frame.sites.size, 1 << 18):
-            yield Candidates(rows[part], np.tile(self.names, (len(rows[part]), 1)))
+            yield _each_with(rows[part], np.tile(self.names, (len(rows[part]), 1)))
 
     def _recall(self, rows: Array, points: Array) -> Located:
         kept = self.kept.take(rows, axis=0).T.copy()
@@ -112,6 +116,5 @@ class Tree:
                 distances, sites = self._query(self.frame.placed(self.points[rows[asked]]), count)
                 done = self.frame.below(distances[:, -1], self.norms[rows[asked]]) > limits[asked]
                 later.append(asked[~done])
-                if done.any():
-                    yield Candidates(asked[done], self.names[sites[done]])
+                yield _each_with(asked[done], self.names[sites[done]])
             left, count = np.concatenate(later), 4 * count

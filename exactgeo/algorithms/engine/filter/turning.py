@@ -16,7 +16,7 @@ from math import hypot
 import numpy as np
 from gmpy2 import mpq
 
-from exactgeo.algorithms.engine.filter.frame import DOWN, FAR, UP, Centred, Frame, lengths
+from exactgeo.algorithms.engine.filter.frame import CAP, DOWN, FAR, UP, Centred, Frame, lengths
 from exactgeo.algorithms.engine.sites import TurnedTargets
 from exactgeo.algorithms.motions import dot
 from exactgeo.core.algebraic import Real, nearest_float, rounded_quotient
@@ -43,7 +43,7 @@ class TurningFrame(Frame):
         self.origins = [*source.origin, sites.points.denominator], target.origin * ratio
         apart = [rounded_quotient(abs(x), sites.motion.divisor, _whole) for x in self._shift(sites)]
         super().__init__(source, sites, target.spread * ratio, max(target.reach * ratio, *apart))
-        self.sites = target.floats(ALL, ratio * self.scale)
+        self.sites = self._targets(target, ratio)
         self.all_points = self.points(ALL)
         box = [(axis.min(), axis.max()) for axis in self.all_points.T]
         self.corners = np.array(list(product(*box)))
@@ -69,12 +69,9 @@ class TurningFrame(Frame):
         shift = [rounded_quotient(x * self.scale, divisor, _clamped) for x in self._shift(sites)]
         self.turn, self.shift, self.offset = np.array(turn).T.copy(), np.array(shift), hypot(*shift)
         # A step's length is convex in the point, so no point moves further than some corner.
-        step = float(self._above(lengths(self.placed(self.corners) - before).max(), self.radius))
+        step = float(self.above(lengths(self.placed(self.corners) - before).max(), self.radius))
         self.travel = (self.travel + step) * UP
         return 2 * step
-
-    def note(self, labels: Array, distances: Array) -> None:
-        """All points have one bound on their steps, so it does not matter which sites they take."""
 
     @cached_property
     def _norms(self) -> Array:
@@ -84,4 +81,4 @@ class TurningFrame(Frame):
         """Which points are surely within reach of their sites, and which are surely not."""
         distances = lengths(self.placed(self.all_points) - self.sites.take(labels, axis=0))
         upper, lower = self.above(distances, self._norms), self.below(distances, self._norms)
-        return upper < self.reach * DOWN, lower > self.horizon
+        return upper < min(self.reach, CAP) * DOWN, lower > self.horizon
