@@ -43,9 +43,8 @@ class Limbs:
             return cls(_float_parts(values, shift, bits), 2.0**bits)
         most = int(largest(values))
         top = max(0, most.bit_length() - 1) // bits * bits
-        wide = values if values.itemsize == 8 or not top else values.astype(np.int64)
-        parts = {power: (wide >> power) & ((1 << bits) - 1) for power in range(0, top, bits)}
-        parts[top] = wide >> top if top else wide
+        parts = {power: (values >> power) & ((1 << bits) - 1) for power in range(0, top, bits)}
+        parts[top] = values >> top
         return cls({p: x.astype(float) for p, x in parts.items()}, float(min(most, 1 << bits)))
 
     @property

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from gmpy2 import mpq
 
-from exactgeo.algorithms.engine.filter.frame import DOWN, TINY, UP, lengths
+from exactgeo.algorithms.engine.filter.frame import TINY, UP, lengths
 from exactgeo.algorithms.engine.filter.search import FilteredSearch
 from exactgeo.algorithms.engine.sites import Sites
 from exactgeo.core.arrays import batches
@@ -35,7 +35,8 @@ class GapSearch(FilteredSearch):
             return
         best, upper, lower = self.locator.locate(rows, self.labels.take(rows))
         margins = (lower - upper).astype(float)
-        self.labels[rows], self.expiry[rows] = best, (margins + self._drift(best)) * DOWN
+        self.labels[rows] = best
+        self._renew(rows, best, margins)
         frame.note(best, upper)
         order = margins.argsort()
         for part in batches(len(rows), frame.sites.size, 1 << 13):

@@ -40,6 +40,11 @@ def locator(frame: Frame) -> Locator:
     return Tree(frame)
 
 
+def _at(drift: Array, labels: Array) -> Array:
+    """Sites that move as one have one drift."""
+    return drift if len(drift) == 1 else drift.take(labels, mode="wrap")
+
+
 class FilteredSearch:
     """A point keeps its site until that site's `drift` reaches the point's `expiry`."""
 
@@ -55,16 +60,12 @@ class FilteredSearch:
         # NumPy lists the true entries of a mask three times as fast if over a tenth are true.
         self.mask = np.ones(self.frame.count * 9 // 8 + 1, bool)
 
-    def _drift(self, labels: Array) -> Any:
-        return self.drift if len(self.drift) == 1 else self.drift.take(labels, mode="wrap")
-
     def _due(self, sites: Sites, room: float = 0.0) -> Array:
         """Follows the sites, and gives the points whose margins may be no more than `room`."""
         count, order = self.frame.count, self.locator.order
         self.drift = (self.drift + self.frame.move(sites, self.spent)) * UP
         self.locator.follow()
-        drift = self._drift(self.labels)
-        np.less_equal(self.expiry, (drift + room) * UP if room else drift, out=self.mask[:count])
+        np.less_equal(self.expiry, _at((self.drift + room) * UP, self.labels), self.mask[:count])
         if order is None:
             rows: Array = self.mask.nonzero()[0][: count - len(self.mask)]
         else:
@@ -73,6 +74,9 @@ class FilteredSearch:
         if len(rows) == count:  # start afresh, so that one long step does not swamp later ones
             self.drift = np.zeros_like(self.drift)
         return rows
+
+    def _renew(self, rows: Array, labels: Array, margins: Array) -> None:
+        self.expiry[rows] = (margins + _at(self.drift, labels)) * DOWN
 
     @serial_blas
     def update(self, sites: Sites) -> Found:
@@ -98,7 +102,7 @@ class FilteredSearch:
                 at = unsure[near.points]
                 near = Candidates(rows[at], near.counts, near.sites)
                 best[at], margins[at] = self._settle(sites, near, upper[at], ties)
-        self.expiry[rows] = (margins + self._drift(best)) * DOWN
+        self._renew(rows, best, margins)
         changed = (best != labels).nonzero()[0]
         rows, best = rows.take(changed), best.take(changed)
         self.labels[rows] = best
