@@ -78,7 +78,7 @@ def batches(count: int, width: int, size: int = 1 << 16) -> Iterator[slice]:
 def power_scaled(values: Array, exponent: int) -> Array:
     """`values · 2**exponent` in float64, which is exact unless it underflows or overflows."""
     if abs(exponent) < 1000:
-        scaled: Array = np.multiply(values, 2.0**exponent, dtype=float)
+        scaled: Array = np.multiply(values, 2.0**exponent, dtype=float, casting="unsafe")
     else:
         scaled = np.ldexp(values.astype(float), max(-3000, min(exponent, 3000)))
     return scaled

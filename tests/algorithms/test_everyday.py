@@ -30,7 +30,7 @@ ROUTES = {
     "all sites": (tree.Tree, "_all_sites"),
     "labels first": (products.Products, "_checked"),
     "tree": (tree.Tree, "locate"),
-    "threads": (threads, "_pool"),
+    "threads": (threads, "_started"),
 }
 
 
@@ -186,13 +186,37 @@ def test_geometrically_spaced_targets_fit_a_small_stack():
     code = """
 import threading, numpy as np, exactgeo as eg
 import exactgeo.algorithms.engine.filter.tree, exactgeo.algorithms.engine.passes
-steps = 0.5 ** np.arange(1000.0)[:, None, None] * np.eye(3)
-target = np.vstack([*steps, np.random.default_rng(0).random((9000, 3))])
+steps = 0.5 ** np.arange(-480.0, 1000)[:, None, None] * np.eye(3)
+target = np.vstack([*steps, np.random.default_rng(0).random((40_000, 3))])
 run = lambda: print(eg.icp(target[-300:], target).iterations)
-threading.stack_size(1 << 18)
+threading.stack_size(1 << 19)
 threading.Thread(target=run).start()
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"0\n"
+
+
+def test_a_thread_can_run_after_the_main_one_has_ended(monkeypatch):
+    code = """
+import threading, numpy as np, exactgeo as eg
+points = np.random.default_rng(0).random((100_000, 5))
+def run():
+    threading.main_thread().join()
+    print(eg.kmeans(points, points[:8], max_iter=1).iterations)
+threading.Thread(target=run).start()
+"""
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"1\n"
+
+
+def test_an_error_in_another_thread_reaches_the_caller(taken):
+    with pytest.raises(ZeroDivisionError):
+        threads.shared_out(lambda items: 1 / items[0], [1, 0], 1e9)
+
+
+@pytest.mark.parametrize("count", [128, 32_768])
+def test_a_repeated_target_whose_label_fills_its_type(count):
+    step = next(eg.icp_steps([count - 1], [*range(count), count - 1]))
+    assert step.ties == [(0, (count - 1, count))]
 
 
 def large_icp():

@@ -6,7 +6,8 @@ from algorithms.test_against_brute import compare, passes, take_route
 from algorithms.test_seeding import by_definition
 from gmpy2 import mpq
 
-from exactgeo import Point, PointSet
+from exactgeo import Point, PointSet, certified_radius, kmeans
+from exactgeo.algorithms.engine import seed_draws
 from exactgeo.algorithms.engine.rigid import Matcher
 from exactgeo.algorithms.engine.seed_draws import winners
 from exactgeo.algorithms.icp import icp_problem
@@ -81,3 +82,23 @@ def test_rows_within_a_few_ulps_of_a_middle_that_is_not_0(monkeypatch):
     near = [50_000 + mpq(i, 7 << 37) for i in range(-20, 21)]
     problem = kmeans_problem([*range(49_980, 50_000), *near, *range(50_001, 50_021)], near[2::9])
     compare(problem, passes(reference_steps, problem))
+
+
+def test_the_radius_of_weighted_points_does_not_depend_on_where_they_lie():
+    rng = np.random.default_rng(0)
+    points, weights = rng.integers(2**30, size=(600, 2)), rng.random(600)
+    near, far = (kmeans(x, x[:10], weights=weights) for x in (points, points + 2**50))
+    assert certified_radius(far) == pytest.approx(certified_radius(near), rel=0.01)
+
+
+def test_a_gap_too_large_for_a_float():
+    radius = certified_radius(kmeans([0, 1e-10, 2e-10, 3e-10], [0, 1e308]))
+    assert 2e307 < radius <= 2.5e307
+
+
+def test_copies_of_a_drawn_outlier_leave_the_later_draws_to_floats(monkeypatch):
+    values = np.random.default_rng(0).normal(size=(500, 3))
+    values[50::97] = -3.4e38
+    points, shares = PointSet(values), [mpq(n, 7) for n in range(1, 7)]
+    monkeypatch.delattr(seed_draws, "_distances")
+    assert list(winners(points, None, shares, True)) == by_definition(points, None, shares, True)

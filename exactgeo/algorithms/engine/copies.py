@@ -98,5 +98,5 @@ class Copies:
         """Each `tied` point, with all its nearest rows."""
         several = {point: kinds for some in ties for point, kinds in some.by_point().items()}
         for point in sorted(self.tied(labels, ties).tolist()):
-            kinds = several.get(point, [labels[point]])
+            kinds = several.get(point, [labels.item(point)])
             yield Tie(point, tuple(sorted(row for kind in kinds for row in self.members(kind))))

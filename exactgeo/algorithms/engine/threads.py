@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextvars import copy_context
 from functools import cache, wraps
 from math import ceil
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any, ParamSpec, TypeVar
 
 from exactgeo.core.tuning import tuning
@@ -24,12 +24,20 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@cache
-def _pool(process: int) -> Any:
-    """A forked process has none of its parent's threads, so each has a pool of its own."""
-    from concurrent.futures import ThreadPoolExecutor
+def _started(work: Callable[[Any], Value], items: Any) -> Callable[[], Value]:
+    """Gives what waits for the result. A pool would fail after a fork, or the main thread's end."""
+    from concurrent.futures import Future
 
-    return ThreadPoolExecutor(thread_name_prefix="exactgeo")
+    future = Future[Value]()
+
+    def run() -> None:
+        try:
+            future.set_result(work(items))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=copy_context().run, args=[run], name="exactgeo").start()
+    return future.result
 
 
 def shared_out(work: Callable[[Any], Value], items: Any, time: float) -> list[Value]:
@@ -39,8 +47,8 @@ def shared_out(work: Callable[[Any], Value], items: Any, time: float) -> list[Va
         return [work(items)]
     size = ceil(len(items) / min(threads, thread_count()))
     first, *rest = (items[start : start + size] for start in range(0, len(items), size))
-    others = [_pool(os.getpid()).submit(copy_context().run, work, some) for some in rest]
-    return [work(first), *(other.result() for other in others)]
+    others = [_started(work, some) for some in rest]
+    return [work(first), *(result() for result in others)]
 
 
 @cache

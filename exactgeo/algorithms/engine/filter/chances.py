@@ -55,6 +55,9 @@ class Chances:
             for part in self.parts:
                 new = lengths(self.frame.points(part) - site)
                 np.minimum(self.distances[part], new, out=self.distances[part])
+            # Copies of the row are at no distance, however large they are.
+            values, near = self.frame.source.table.values, np.flatnonzero(self.distances == 0)
+            self.norms[near[(values[near] == values[row]).all(axis=1)]] = 0
 
     def winner(self, share: mpq, by_distance: bool) -> int | None:
         """The first row at which the masses add up to more than this share, if floats can tell."""

@@ -4,7 +4,7 @@ With u = 2⁻⁵³, a coordinate x becomes a float within 10u|x| + 2⁻³⁹⁸,
 rounding to 400 binary places. There are three ways, and the targets of ICP are then multiplied by
 one rounded constant, for 2u more:
 
-- Floats and integers below 2⁵², u: exact scaling by 2ⁿ, and one rounded subtraction.
+- Floats and integers, 2u: exact scaling by 2ⁿ, and one rounded subtraction or one conversion.
 - Limbs, 8u: an exact subtraction. The limbs of a sum and of its weight are added from the top,
   which is exact until a partial sum passes 53 bits. From there on only three more limbs count, for
   3.5u. Then one division.
@@ -13,7 +13,7 @@ one rounded constant, for 2u more:
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from math import dist, hypot
 from typing import Any
 
@@ -23,7 +23,7 @@ from gmpy2 import mpq
 from exactgeo.algorithms.engine.exact import Exact, as_objects, integers, numerators
 from exactgeo.algorithms.engine.limbs import Limbs
 from exactgeo.algorithms.engine.sites import Centers, Sites, Targets
-from exactgeo.core.arrays import Array, batches, power_scaled
+from exactgeo.core.arrays import Array, power_scaled
 from exactgeo.core.floats import require_nearest_rounding, require_readable
 from exactgeo.core.lattice import ALL, Lattice, Rows, largest
 from exactgeo.core.tuning import tuning
@@ -56,7 +56,7 @@ def quotients(tops: Exact, bottoms: Exact, power: int) -> Array:
 
 
 class Centred:
-    """A table less its `origin`, which is near the middle of the points whatever the outliers.
+    """A table less its `origin`, which is 0 unless most points lie far from there.
 
     `reach` bounds what is left of each coordinate, and `spread` is the like for most of them.
     """
@@ -74,13 +74,17 @@ class Centred:
 
     def scaled(self, power: int) -> Callable[[Rows], Array]:
         """Gives any rows as floats, times 2**power."""
-        table, bulk = self.table, self.table.machine
-        if table.values.dtype.kind == "f" or (bulk and table.width <= 52):
+        table, floats = self.table, partial(self._quotients, power)
+        short = table.integral and table.width <= (52 if self.moved else 1000)
+        if short or table.values.dtype.kind == "f":
             clamping = binary_exponent(self.reach) + power > PLACES
-            return partial(self._floats, power + table.shift, clamping)
-        origin, one = integers(self.origin, bulk), integers([1], bulk)
-        parts = (numerators(table, part, bulk) - origin for part in batches(*table.values.shape))
-        return np.concatenate([quotients(part, one, power) for part in parts]).__getitem__
+            floats = partial(self._floats, power + table.shift, clamping)
+        return floats if table.machine else floats(ALL).__getitem__
+
+    def _quotients(self, power: int, rows: Rows) -> Array:
+        bulk = self.table.machine
+        tops = numerators(self.table, rows, bulk) - integers(self.origin, bulk)
+        return quotients(tops, integers([1], bulk), power)
 
     @np.errstate(over="ignore")
     def _floats(self, power: int, clamping: bool, rows: Rows) -> Array:
@@ -187,7 +191,7 @@ class CenterFrame(Frame):
 
     def __init__(self, sites: Centers) -> None:
         source = Centred(sites.points)
-        self.origin = integers(source.origin, sites.bulk) if source.moved else None
+        self.origin = cache(partial(integers, source.origin))  # in limbs or not, as the sums are
         super().__init__(source, sites, 0, 0)
         self.sites = self._floats(sites, np.arange(sites.size))
         self.wide |= abs(self.sites).max() > 2.0**50
@@ -195,7 +199,8 @@ class CenterFrame(Frame):
 
     def _floats(self, sites: Centers, which: Array) -> Array:
         sums, weights = sites.sums.take(which, 0), sites.weights.take(which, 0)
-        sums = sums if self.origin is None else sums - weights * self.origin
+        if self.source.moved:
+            sums = sums - weights * self.origin(sites.bulk)
         return quotients(sums, weights, self.power)
 
     def placed(self, points: Array) -> Array:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from gmpy2 import mpq
 
-from exactgeo.algorithms.engine.filter.frame import TINY, UP, lengths
+from exactgeo.algorithms.engine.filter.frame import CAP, TINY, UP, lengths
 from exactgeo.algorithms.engine.filter.search import FilteredSearch
 from exactgeo.algorithms.engine.sites import Sites
 from exactgeo.core.arrays import batches
@@ -26,7 +26,7 @@ class GapSearch(FilteredSearch):
 
     def lower_to(self, gap: mpq) -> None:
         """From now on, only gaps below this one matter."""
-        self.room = float(gap * self.unit) * UP + TINY
+        self.room = float(min(gap * self.unit, mpq(CAP))) * UP + TINY
 
     def suspects(self, sites: Sites) -> Iterator[tuple[int, list[int]]]:
         """Points whose gap may matter in this pass, each with sites that hold its nearest two."""

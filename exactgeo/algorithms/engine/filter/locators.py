@@ -12,8 +12,11 @@ Located = tuple[Array, Array, Array]
 
 
 class Locator(Protocol):
-    order: Array | None  # in which the points are best looked at, if that matters
     effort: float  # about the microseconds that one point takes
+
+    @property
+    def order(self) -> Array | None:
+        """In which the points are best looked at, if that matters."""
 
     def follow(self) -> None:
         """Take in the frame's last move."""

@@ -44,8 +44,7 @@ class Tree:
 
     def __init__(self, frame: Frame) -> None:
         self.frame, points = frame, frame.points(ALL)
-        order = _spatial_order(points)
-        self.order = order if frame.count > tuning.many_points else None
+        self.order = order = _spatial_order(points)
         self.places = np.empty_like(order)  # each point's row in the arrays below
         self.places[order] = np.arange(frame.count)
         self.points = points.take(order, axis=0)
@@ -116,5 +115,6 @@ class Tree:
                 distances, sites = self._query(self.frame.placed(self.points[rows[asked]]), count)
                 done = self.frame.below(distances[:, -1], self.norms[rows[asked]]) > limits[asked]
                 later.append(asked[~done])
-                yield _each_with(asked[done], self.names[sites[done]])
+                if done.any():
+                    yield _each_with(asked[done], self.names[sites[done]])
             left, count = np.concatenate(later), 4 * count
