@@ -12,7 +12,8 @@ from exactgeo.core.numbers import exact
 from exactgeo.core.words import counted
 from exactgeo.proving import ranges
 from exactgeo.proving.heights import PREMISE
-from exactgeo.proving.instances import Builder, ExactRun, SymbolicRun, traced
+from exactgeo.proving.instances import Builder, ExactRun, SymbolicRun, traced, traced_early
+from exactgeo.proving.limits import shallow_formulas
 from exactgeo.proving.ranges import Values, in_words
 from exactgeo.proving.results import Binding, Proof, Solution, SymbolicObligation
 from exactgeo.proving.values import form_of
@@ -43,6 +44,14 @@ def _longest_run(make: Builder, spans: Mapping[str, Span], samples: list[Values]
     return max(runs, key=lambda run: run.iterations)
 
 
+def _runs(
+    make: Builder, spans: Mapping[str, Span], samples: list[Values]
+) -> tuple[ExactRun, SymbolicRun]:
+    early = traced_early(make, spans, samples[0])
+    run = _longest_run(make, spans, samples)
+    return run, SymbolicRun(run, spans, early if run.values == samples[0] else None)
+
+
 def _interval(low: Any, high: Any, low_open: bool, high_open: bool) -> Any:
     first, last = -sympy.oo if low is None else low, sympy.oo if high is None else high
     return sympy.Interval(first, last, low_open, high_open)
@@ -57,8 +66,7 @@ class _Decider:
 
     def __init__(self, make: Builder, spans: Mapping[str, Span]) -> None:
         self.spans = spans
-        self.run = _longest_run(make, spans, list(ranges.samples(spans)))
-        self.symbolic = SymbolicRun(self.run, spans)
+        self.run, self.symbolic = _runs(make, spans, list(ranges.samples(spans)))
 
     def decide(self) -> Proof:
         symbolic = self.symbolic
@@ -142,6 +150,7 @@ class _Decider:
         )
 
 
+@shallow_formulas()
 def prove_ranges(make: Builder, given: Mapping[str, Any]) -> Proof:
     if not given:
         raise InputError("give a range for each parameter, as in prove(make, H=(9, None))")
@@ -156,6 +165,7 @@ def _has_rounded_value(requirement: Requirement) -> bool:
     return any(any(powers[1:]) for powers in (*requirement.value.numer, *requirement.value.denom))
 
 
+@shallow_formulas()
 def solve_around(make: Builder, given: Mapping[str, Any]) -> Solution:
     if len(given) != 1:
         raise InputError(
@@ -165,8 +175,7 @@ def solve_around(make: Builder, given: Mapping[str, Any]) -> Solution:
     ranges.require_parameters(make, given)
     ((name, value),) = given.items()
     sample: dict[str, mpq] = {name: ranges.exact_setting(value, name)}
-    run = _longest_run(make, {name: Span()}, [sample])
-    symbolic = SymbolicRun(run, {name: Span()})
+    run, symbolic = _runs(make, {name: Span()}, [sample])
 
     def obligation(each: Requirement) -> SymbolicObligation:
         return SymbolicObligation(each, True, symbolic.formulas)

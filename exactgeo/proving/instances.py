@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -18,7 +19,13 @@ from exactgeo.core.words import counted
 from exactgeo.proving.choices import choices_of, first_choices
 from exactgeo.proving.formulas import Formulas
 from exactgeo.proving.heights import Identities
-from exactgeo.proving.limits import require_low_degree, require_short, too_many_comparisons
+from exactgeo.proving.limits import (
+    EARLY_SECONDS,
+    require_low_degree,
+    require_short,
+    shallow_formulas,
+    too_many_comparisons,
+)
 from exactgeo.proving.ranges import Values, is_in
 from exactgeo.proving.tracing import Trace
 from exactgeo.proving.values import form_of, lasting_refusals
@@ -35,6 +42,7 @@ from proofs_check.symbolic.runs import (
 from proofs_check.symbolic.signs import Span
 
 Builder = Callable[..., Construction]
+Traced = tuple[Trace, Design]
 
 
 def _built(make: Builder, arguments: Mapping[str, Any]) -> Construction:
@@ -109,16 +117,35 @@ def _lloyd(design: Design, problem: KMeansProblem, trace: Trace) -> SymbolicLloy
     )
 
 
-def traced(make: Builder, spans: Mapping[str, Span], sample: Values) -> tuple[Trace, Design]:
+@shallow_formulas()
+def traced(
+    make: Builder, spans: Mapping[str, Span], sample: Values, seconds: float = math.inf
+) -> Traced:
     trace = Trace(spans, sample)
     try:
-        with lasting_refusals():
-            return trace, _built(make, trace.arguments).proposed
+        with lasting_refusals(seconds):
+            design = _built(make, trace.arguments).proposed
     except (TypeError, AttributeError) as error:
         raise InputError(
             f"the function fails on symbols ({error}): use only + − × ÷, whole powers and "
             "comparisons on a parameter, as in 1 / k for Fraction(1, k)"
         ) from error
+    forms = (form_of(x) for x in chain.from_iterable(_rows(design)) if isinstance(x, Symbolic))
+    require_low_degree(forms, list(map(form_of, trace.arguments.values())))
+    return trace, design
+
+
+def traced_early(make: Builder, spans: Mapping[str, Span], sample: Values) -> Traced | None:
+    """Before any exact run, since with a high degree the numbers are long and those are slow.
+
+    It gives up on a large construction, whose size is refused sooner with numbers.
+    """
+    try:
+        return traced(make, spans, sample, EARLY_SECONDS)
+    except LimitError:
+        raise
+    except Exception:  # if it matters, it is raised again, with numbers or at a better sample
+        return None
 
 
 def _rows(design: Design) -> Iterator[Iterable[Any]]:
@@ -143,10 +170,11 @@ def _require_same(trace: Trace, symbolic: Design, exact: Design) -> None:
 class SymbolicRun:
     """What the checker requires for the construction to make the choices of an exact run."""
 
-    def __init__(self, run: ExactRun, spans: Mapping[str, Span]) -> None:
-        self.trace, design = traced(run.make, spans, run.values)
-        parameters = list(map(form_of, self.trace.arguments.values()))
-        require_low_degree(map(form_of, chain.from_iterable(_rows(design))), parameters)
+    def __init__(
+        self, run: ExactRun, spans: Mapping[str, Span], early: Traced | None = None
+    ) -> None:
+        """`early` is the trace at the values of this run, if it has been made."""
+        self.trace, design = early or traced(run.make, spans, run.values)
         _require_same(self.trace, design, run.design)
         problem = design.problem
         given: SymbolicIcp | SymbolicLloyd

@@ -1,6 +1,7 @@
 """What `prove` and `solve` refuse, before they spend time on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 from exactgeo.core.errors import LimitError
@@ -10,6 +11,7 @@ from proofs_check.symbolic.runs import MOST_COMPARISONS
 MOST_ITERATIONS = 5000
 MOST_DEGREE, MOST_IN_TWO = 200, 20
 MOST_POWER = 50  # of a sum, which has that many terms once it is multiplied out
+EARLY_SECONDS = 1  # that a first call on symbols may take, before the exact runs go ahead
 _DEGREE = f"a formula has a degree over {MOST_DEGREE} in one parameter"
 
 
@@ -28,6 +30,15 @@ def require_short(iterations: int) -> None:
 def too_many_comparisons(most: int) -> LimitError:
     long = " with formulas this long" * (most < MOST_COMPARISONS)
     return _past_limit(f"this run compares over {most:,} pairs of distances{long}")
+
+
+@contextmanager
+def shallow_formulas() -> Iterator[None]:
+    """sympy follows a formula by recursion, and a loop can nest one without end."""
+    try:
+        yield
+    except RecursionError as error:
+        raise _past_limit("a formula is nested deeper than Python's recursion limit") from error
 
 
 def require_low_power(form: Form) -> None:

@@ -21,7 +21,7 @@ from exactgeo.core.rounding import above_diameters, above_norm
 from exactgeo.proving import heights
 from exactgeo.proving.choices import Choices, choices_of
 from exactgeo.proving.names import Names
-from exactgeo.proving.values import Term, form_of
+from exactgeo.proving.values import Term, form_of, require_time
 from proofs_check.symbolic.domain import Variable, unnamed
 from proofs_check.symbolic.expressions import Form, evaluate
 from proofs_check.symbolic.signs import SIGNS, Relation, Span, negated
@@ -139,7 +139,11 @@ class Trace:
         return self._above(self.names.free_label("rho"), form_of(low), meaning, value)
 
     def above_diameters(self, groups: Sequence[Sequence[Point]]) -> Term:
-        forms = (tuple(tuple(unnamed(form_of(x)) for x in p) for p in group) for group in groups)
+        def in_full(point: Point) -> tuple[Form, ...]:
+            require_time()
+            return tuple(unnamed(form_of(x)) for x in point)
+
+        forms = (tuple(map(in_full, group)) for group in groups)
         label = "D" + "'" * ("D" in self.arguments)
         value = above_diameters([list(map(self.sample_point, group)) for group in groups])
         return self._above(label, sympy.S.Zero, AboveDiameters(*forms), value)

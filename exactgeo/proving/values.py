@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import numbers
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, Protocol
 
 from gmpy2 import mpq
@@ -17,20 +20,33 @@ from exactgeo.proving.limits import require_low_power
 from proofs_check.symbolic.expressions import Expression, Form
 from proofs_check.symbolic.signs import Relation
 
-_REFUSALS: ContextVar[list[str]] = ContextVar("refusals")
+
+@dataclass
+class _Call:
+    """One call of a builder on symbols."""
+
+    deadline: float = math.inf
+    refusals: list[str] = field(default_factory=list)
+
+
+_CALL: ContextVar[_Call] = ContextVar("call")
 
 
 @contextmanager
-def lasting_refusals() -> Iterator[None]:
+def lasting_refusals(seconds: float) -> Iterator[None]:
     """A builder that catches a refusal has gone another way than it would with a number."""
-    reasons: list[str] = []
-    token = _REFUSALS.set(reasons)
+    token = _CALL.set(call := _Call(time.monotonic() + seconds))
     try:
         yield
     finally:
-        _REFUSALS.reset(token)
-    if reasons:
-        raise InputError(reasons[0])
+        _CALL.reset(token)
+    if call.refusals:
+        raise InputError(call.refusals[0])
+
+
+def require_time() -> None:
+    if time.monotonic() > _CALL.get(_Call()).deadline:
+        Term.refuse("the function takes too long on symbols")
 
 
 class Judge(Protocol):
@@ -55,18 +71,19 @@ class Term(Expression, Symbolic):
         self.context = context
 
     def _made(self, form: Form, divisors: frozenset[Form]) -> Any:
+        require_time()
         for divisor in divisors:
             self.context.divide_by(divisor)
         try:
             require_low_power(form)
         except LimitError as refusal:
-            _REFUSALS.get([]).append(str(refusal))
+            _CALL.get(_Call()).refusals.append(str(refusal))
             raise
         return mpq(form.p, form.q) if form.is_Rational else Term(form, self.context)
 
     @classmethod
     def refuse(cls, reason: str) -> NoReturn:
-        _REFUSALS.get([]).append(reason)
+        _CALL.get(_Call()).refusals.append(reason)
         raise InputError(reason)
 
     @classmethod

@@ -1,6 +1,8 @@
 """Long runs need few obligations, orders that may change spare none, and limits refuse."""
 
+import math
 from contextlib import suppress
+from functools import reduce
 
 import pytest
 import sympy
@@ -8,6 +10,7 @@ from gmpy2 import mpq
 from proving.builders import brute_force, line, twice
 
 import exactgeo as eg
+from exactgeo.proving import instances
 
 
 def paper(k):
@@ -72,6 +75,52 @@ def catching(t):
 def test_past_a_limit(make, words):
     with pytest.raises(eg.LimitError, match=words):
         eg.prove(make, t=(1, 2), u=(1, 2))
+
+
+def nested(t, depth):
+    return reduce(lambda x, _: 1 + x / t, range(depth), t)
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda k: eg.Construction([eg.LinearShifter(4000, k), eg.Ballast(1, k)]), "degree over"),
+        (lambda k: twice(H=(k + 1) ** 50 * k**151), "degree over"),
+        (lambda k: twice(H=nested(k, 2000)), "nested deeper"),
+    ],
+)
+@pytest.mark.parametrize(("ask", "k"), [(eg.prove, (9, None)), (eg.solve, 9)])
+def test_a_high_degree_is_refused_before_any_exact_run(make, words, ask, k, monkeypatch):
+    monkeypatch.setattr(instances, "EARLY_SECONDS", math.inf)
+    monkeypatch.setattr("exactgeo.proving.deciding.ExactRun", None)
+    with pytest.raises(eg.LimitError, match=words):
+        ask(make, k=k)
+
+
+def test_a_call_on_symbols_that_was_cut_short_is_not_used(monkeypatch):
+    def make(x):
+        with suppress(Exception):
+            return passing(x + 0)
+        return passing(30)
+
+    monkeypatch.setattr(instances, "EARLY_SECONDS", -1)
+    assert eg.solve(make, x=30).interval == sympy.Interval(1, sympy.oo)
+
+
+def test_the_trace_is_made_again_where_a_later_sample_runs_longer():
+    def make(x):
+        return eg.Construction([eg.Region("r", [0], [x if x > 5 else 0])])
+
+    proof = eg.prove(make, x=(0, 100))
+    assert (proof.status, proof.iterations) == ("refuted", 1)
+
+
+def test_a_pole_in_a_default_height_refutes():
+    def make(t):
+        inner = eg.Construction([eg.LinearShifter(2, 20), eg.Ballast(1 + 1 / t, 20)])
+        return eg.Construction([inner, eg.ResetWidget(inner.summary, 20)])
+
+    assert eg.prove(make, t=(0, None)).status == "refuted"
 
 
 def cloud(t):
