@@ -1,8 +1,10 @@
 """What `prove` and `solve` refuse, before they spend time on it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
+from operator import add, or_
 
 from exactgeo.core.errors import LimitError
 from proofs_check.symbolic.expressions import Form
@@ -60,8 +62,20 @@ def require_low_degree(forms: Iterable[Form], parameters: Sequence[Form]) -> Non
         parts = [degree(part, symbol) for part in form.args]
         return sum(parts) if form.is_Mul else max(parts, default=int(form == symbol))
 
+    @cache
+    def below(form: Form) -> Counter[Form]:
+        """The factors of its denominator, in which those of a sum's terms pile up."""
+        if form.is_Pow and form.exp < 0:
+            return Counter({form.base.primitive()[1]: -int(form.exp)})
+        parts = [below(form.base)] * int(form.exp) if form.is_Pow else map(below, form.args)
+        return reduce(add if form.is_Mul or form.is_Pow else or_, parts, Counter())
+
+    def highest(form: Form, symbol: Form) -> int:
+        piled = sum(degree(factor, symbol) * times for factor, times in below(form).items())
+        return max(degree(form, symbol), piled)
+
     for form in forms:
-        *_, second, first = sorted([0, *(degree(form, symbol) for symbol in parameters)])
+        *_, second, first = sorted([0, *(highest(form, symbol) for symbol in parameters)])
         if first > MOST_DEGREE:
             raise _past_limit(_DEGREE)
         if second > MOST_IN_TWO:

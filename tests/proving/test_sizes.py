@@ -86,6 +86,7 @@ def nested(t, depth):
     [
         (lambda k: eg.Construction([eg.LinearShifter(4000, k), eg.Ballast(1, k)]), "degree over"),
         (lambda k: twice(H=(k + 1) ** 50 * k**151), "degree over"),
+        (lambda k: passing(30 + sum(1 / (k + i) for i in range(201))), "degree over"),
         (lambda k: twice(H=nested(k, 2000)), "nested deeper"),
     ],
 )
@@ -95,6 +96,13 @@ def test_a_high_degree_is_refused_before_any_exact_run(make, words, ask, k, monk
     monkeypatch.setattr("exactgeo.proving.deciding.ExactRun", None)
     with pytest.raises(eg.LimitError, match=words):
         ask(make, k=k)
+
+
+def test_a_denominator_that_many_terms_share_counts_once():
+    def make(k):
+        return passing(30 + sum(1 / (i * k + i) for i in range(1, 300)))
+
+    assert eg.prove(make, k=(9, None))
 
 
 def test_a_call_on_symbols_that_was_cut_short_is_not_used(monkeypatch):
