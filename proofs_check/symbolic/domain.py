@@ -121,11 +121,12 @@ class Domain:
                     yield values
 
     def _values(self, point: list[Any]) -> Values | None:
-        """The variables at a point of the box, or None if their bounds cross there."""
+        """The variables at a point of the box, or None if a bound has a pole or bounds cross."""
         at: dict[Form, Any] = {}
         for variable, t in zip(self.variables, point, strict=True):
             origin, unit, _ = variable.through_coordinate()
             at[variable.symbol] = unnamed(origin + unit * t).xreplace(at)
-            if not all(unnamed(h.gts - h.lts).xreplace(at) >= 0 for h in variable.hypotheses):
+            rooms = (unnamed(h.gts - h.lts).xreplace(at) for h in variable.hypotheses)
+            if any(room.has(sympy.nan, sympy.zoo) or room < 0 for room in rooms):
                 return None
         return at
