@@ -38,6 +38,7 @@ benchmarks: $(VENV)/.with-benchmarks
 
 mutants: $(VENV)/.with-test
 	$(BIN)/python tests/mutation/run.py
+	$(BIN)/python tests/mutation/symbolic.py
 	$(BIN)/python tests/mutation/builders.py
 
 $(BIN)/pip:

@@ -8,10 +8,8 @@ import argparse
 import importlib
 import os
 import sys
-import tomllib
-from pathlib import Path
 
-from run import TESTS, mutants, passes, report
+from run import TESTS, listed_in, mutants, passes, report
 
 PACKAGE = TESTS.parent / "exactgeo"
 ROWS = {  # the quickest first
@@ -64,8 +62,6 @@ def main():
     paths = [PACKAGE / name for name in ROWS]
     if not all(survives((path, 0, "", path.read_text(encoding="utf-8"))) for path in paths):
         sys.exit("the rows fail with no mutation")
-    reasons = tomllib.loads(Path(__file__).with_name("valid.toml").read_text(encoding="utf-8"))
-    excused = {name for group in reasons["group"] for name in group["mutants"]}
     todo = [
         mutant
         for path in paths
@@ -73,7 +69,7 @@ def main():
         if mutant[2].startswith(tuple(given.names))
         and mutant[2].partition(".")[2].partition(":")[0] not in LEFT_OUT
     ]
-    return report(todo, survives, excused, given.jobs)
+    return report(todo, survives, listed_in("valid.toml"), given.jobs)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ each mutant, a forked process then swaps the function's code, and runs its tests
 
 import gc
 import resource
+import signal
 import sys
 import time
 from collections import defaultdict
@@ -30,13 +31,20 @@ def _passes(item):
 
 
 class InPlace:
-    """A pytest plugin. `judge(mutant, test)` is given a test to run in a process of its own."""
+    """A pytest plugin. `judge(mutant, test)` is given a test to run in a process of its own.
 
-    def __init__(self, mutants, judge):
-        self.mutants, self.judge = mutants, judge
+    `patience(seconds)` is the CPU time for a test that takes so long with no mutation.
+    """
+
+    def __init__(self, mutants, judge, patience=lambda seconds: SECONDS):
+        self.mutants, self.judge, self.patience, self.seconds = mutants, judge, patience, {}
+
+    def _passes_in_time(self, item):
+        signal.setitimer(signal.ITIMER_PROF, self.patience(self.seconds[item]))  # which kills
+        return _passes(item)
 
     def _callers(self, items):
-        callers, seconds = defaultdict(list), {}
+        callers, seconds = defaultdict(list), self.seconds
         for item in items:
             called, start = set(), time.process_time()
             sys.settrace(lambda frame, *_, called=called: called.add(frame.f_code))
@@ -67,7 +75,7 @@ class InPlace:
             def survives(key=key, source=source, function=function):
                 resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
                 function.__code__ = dict(_codes(compile(source, key[0], "exec")))[key[1]]
-                return all(map(_passes, callers.get(key, ())))
+                return all(map(self._passes_in_time, callers.get(key, ())))
 
             self.judge(mutant, survives)
         return True

@@ -182,6 +182,12 @@ def survives_afresh(mutant):
     return passes(path, source, tests)
 
 
+def listed_in(file):
+    """The names of the mutants that have a reason there."""
+    reasons = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+    return {name for group in reasons["group"] for name in group["mutants"]}
+
+
 class Tally:
     """Prints each surprise as it comes."""
 
@@ -218,15 +224,13 @@ def main(names):
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
     for library in ("click", "gmpy2", "hypothesis.strategies", "numpy", "sympy"):
         importlib.import_module(library)
-    reasons = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
-    excused = {name for group in reasons["group"] for name in group["mutants"]}
     todo = [
         (mutant, enclosing_function(path, mutant[1]))
         for path in sorted(KERNEL.rglob("*.py"))
         for mutant in mutants(path)
         if mutant[2].startswith(tuple(names or [""]))
     ]
-    tally = Tally(excused)
+    tally = Tally(listed_in("equivalent.toml"))
     if on_import := [mutant for mutant, function in todo if not function]:
         path = KERNEL / "rules" / "lift" / "formulas.py"  # which has the most tests
         if not survives_afresh((path, 0, "", path.read_text(encoding="utf-8"))):

@@ -1,35 +1,44 @@
 """Mutation testing of `proofs_check/symbolic`: `python tests/mutation/symbolic.py [NAME...]`.
 
-It works as `run.py` does, on the bodies of functions, with the tests in `tests/symbolic`. Many
-survivors only change which true facts are found, or how soon, so it lists them for a reader.
+It works as `run.py` does, with the tests in `tests/symbolic`. A survivor must be listed in
+`harmless.toml`, with the reason why it proves nothing false.
 """
 
+import importlib
 import os
 import sys
 
-import in_place
 import pytest
-from run import KERNEL, OPTIONS, TESTS, Tally, enclosing_function, mutants, passes
+from in_place import InPlace
+from run import KERNEL, OPTIONS, TESTS, Tally, enclosing_function, listed_in, mutants, passes
+
+ARGUMENTS = [*OPTIONS, "--capture=no", str(TESTS / "symbolic")]
 
 
 def main(names):
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
+    for library in ("click", "gmpy2", "hypothesis.strategies", "numpy", "sympy"):
+        importlib.import_module(library)
     todo = [
-        (mutant, function)
+        (mutant, enclosing_function(path, mutant[1]))
         for path in sorted(KERNEL.with_name("symbolic").glob("*.py"))
         for mutant in mutants(path)
         if mutant[2].startswith(tuple(names or [""]))
-        and (function := enclosing_function(path, mutant[1]))
     ]
-    tally = Tally(set())
-    in_place.SECONDS = 4  # many of these mutants loop for ever, and the tests are short
-    plugin = in_place.InPlace(
-        todo, lambda mutant, test: tally.record(mutant, passes(mutant[0], mutant[3], test))
-    )
-    if pytest.main([*OPTIONS, "--capture=no", str(TESTS / "symbolic")], plugins=[plugin]):
+    tally = Tally(listed_in("harmless.toml"))
+
+    def judge(mutant, test):
+        tally.record(mutant, passes(mutant[0], mutant[3], test))
+
+    for on_import in (mutant for mutant, function in todo if not function):
+        judge(on_import, lambda: not pytest.main(ARGUMENTS))
+    # Many of the others loop for ever, so a test that takes much longer than it did has failed.
+    in_functions = [(mutant, function) for mutant, function in todo if function]
+    plugin = InPlace(in_functions, judge, patience=lambda seconds: 0.4 + 2 * seconds)
+    if pytest.main(ARGUMENTS, plugins=[plugin]):
         sys.exit("the tests fail with no mutation")
-    tally.any_left([mutant for mutant, _ in todo])
+    return tally.any_left([mutant for mutant, _ in todo])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1:]))

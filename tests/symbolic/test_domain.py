@@ -2,9 +2,11 @@
 
 import pytest
 import sympy
+from gmpy2 import mpq
 
-from proofs_check.symbolic.domain import Domain, Variable
-from proofs_check.symbolic.expressions import Expression, Unproved
+from proofs_check.symbolic.domain import Domain, Variable, unnamed
+from proofs_check.symbolic.expressions import Expression, Named, Unproved, evaluate
+from proofs_check.symbolic.signs import Span
 
 S, (x, y) = sympy.S, sympy.symbols("x y")
 FIRST, TINY = Variable(x, S(1), S(2)), S("1/1000")
@@ -49,3 +51,36 @@ def test_an_expression_refuses_what_is_not_exact_arithmetic(misuse):
 def test_an_expression_has_no_square_root():
     with pytest.raises(Unproved):
         Expression(x) ** S.Half
+
+
+def test_whole_powers_and_names_have_their_values():
+    assert [(Expression(x) ** n).form for n in (1, 2)] == [x, x**2]
+    assert (Expression(x) ** 1).divisors == set()
+    name, once = Named(y, x + 1), sympy.Pow(x, 1, evaluate=False)
+    assert [evaluate(form, {x: S(3)}, S.One) for form in (name**2, once)] == [16, 3]
+    assert (str(name), unnamed(2 * name), name * x) == ("y", 2 * x + 2, x * name)
+    assert name.is_commutative
+
+
+def test_an_end_belongs_unless_it_is_said_to_be_open():
+    assert Variable(x, S(0), y).hypotheses == [x >= 0, x <= y]
+    assert Variable(x, S(0), y, True, True).hypotheses == [x > 0, x < y]
+
+
+def test_a_domain_is_narrowed_in_terms_of_the_variable_itself():
+    upper = Domain([FIRST]).narrowed(Span(mpq(3, 2), mpq(2)))
+    assert upper.holds(upper.quotient(2 - x), ">=")
+    assert not upper.holds(upper.quotient(x - S("3/2")), ">")
+
+
+def test_a_violation_beside_a_pole_is_one():
+    domain, form = Domain([FIRST]), -9 / (2 * x - 3)
+    found = [at[x] for at in domain.violations(domain.quotient(form), ">")]
+    assert min(found) == S("3/2") < max(found)
+
+
+@pytest.mark.parametrize(("low", "high"), [(1 / (x - 1), None), (x, 3 - x), (x + 2, 5 - x)])
+def test_no_violation_is_given_where_a_bound_has_a_pole_or_bounds_cross(low, high):
+    domain = Domain([FIRST, Variable(y, low, high)])
+    found = [at[x] for at in domain.violations(domain.quotient(-x * y), ">")]
+    assert found and all(at > 1 if high is None else at <= S("3/2") for at in found)

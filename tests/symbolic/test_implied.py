@@ -72,6 +72,13 @@ def test_only_targets_in_a_row_are_compared_with_their_neighbours_alone(targets,
     assert [rival for _, _, rival in found] == rivals
 
 
+def test_a_run_is_compared_at_both_ends_of_a_straight_stretch_and_not_between():
+    whole = [RegionRows("all", "free", [0, 1], range(5))]
+    given = SymbolicIcp(forms([0, 0]), forms(range(5)), S(2), [S(0)], "first", whole)
+    found = given.requirements(DOMAIN, [[j, 0] for j in range(1, 5)])
+    assert [each.iteration for each in found if each.point == 1] == [0, 3]
+
+
 def test_signs_carry_over_only_to_where_they_hold():
     at_zero = DOMAIN.narrowed(Span(mpq(0), mpq(0)))
     assert [at_zero.sign(at_zero.quotient(form)) for form in (2 * t - 1, t)] == [-1, 0]
@@ -86,6 +93,11 @@ def test_too_many_comparisons_are_refused_and_long_formulas_count_for_more(monke
         sets = forms([0, 99]), forms([0, x, 99, 100])
         return SymbolicIcp(*sets, S(2), [S(0)], "first", regions, S(1)), [[0, 2]] * 2
 
+    def one_region(x):
+        whole = [RegionRows("all", "free", [0, 1], [0, 1])]
+        given = SymbolicIcp(forms([0, 0]), forms([0, x]), S(2), [S(0)], "first", whole)
+        return given, [[0, 0]] * 2
+
     def lloyd(x):
         given = SymbolicLloyd(forms([0, x]), [S(1)] * 2, forms([0, 1]), "first", ["all"] * 2)
         return given, [[0, 1]] * 2
@@ -97,6 +109,7 @@ def test_too_many_comparisons_are_refused_and_long_formulas_count_for_more(monke
         except TooManyComparisons:
             return True
 
-    for make in icp, lloyd:
+    for make in icp, one_region, lloyd:
         assert [is_refused(*make((1 + t) ** 4), most) for most in (3, 4)] == [True, False]
         assert [is_refused(*make((1 + t) ** 9), most) for most in (7, 8)] == [True, False]
+    assert is_refused(lloyd(t)[0], [[0, 1]] * 3, 5)

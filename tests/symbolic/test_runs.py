@@ -26,8 +26,12 @@ def rows(*values):
     return [[S(x) for x in (row if isinstance(row, tuple) else [row])] for row in values]
 
 
+def domain_of(low=0, high=1):
+    return Domain([Variable(t, S(low), S(high)), Variable(D, S(0), None, True)])
+
+
 def failures(given, choices, low=0, high=1):
-    domain = Domain([Variable(t, S(low), S(high)), Variable(D, S(0), None, True)])
+    domain = domain_of(low, high)
     found = merged(given.requirements(domain, choices))
     return {each.name for each in found if not domain.holds(each.value, each.relation)}
 
@@ -80,6 +84,33 @@ def test_the_example_meets_every_requirement():
 )
 def test_a_near_miss_for_icp(change, choices, ends, name):
     assert failures(replace(ICP, **change), choices, *ends) == {name}
+
+
+def places(given, choices, *names):
+    found = given.requirements(domain_of(), choices)
+    return [(each.name, each.region, each.iteration) for each in found if each.name in names]
+
+
+def test_a_trigger_must_be_kept_to_the_last_pass():
+    falling = [*MATCHES, [0, 2]]
+    assert "trigger as declared" in failures(ICP, falling)
+    assert places(ICP, falling, "trigger as declared", "fixed point") == [
+        ("trigger as declared", "switch", 3),
+        ("fixed point", None, 3),
+    ]
+
+
+def test_a_point_with_a_trigger_waits_fires_and_stays():
+    free = replace(ICP, regions=[SWITCH._replace(role="free"), BALLAST])
+    names = "trigger waits", "trigger waits", "trigger fires", "trigger stays"
+    found = places(free, [[0, 2], *MATCHES], *names)
+    assert found == [(name, "switch", when) for when, name in enumerate(names)]
+
+
+def test_equal_margins_are_merged_but_identities_are_all_kept():
+    zero = domain_of().zero
+    listed = [Requirement("", zero, r, None, when) for r in (">=", "=") for when in (0, 1)]
+    assert merged(listed) == [listed[0], *listed[2:]]
 
 
 def test_a_trigger_that_falls_back_does_not_stay():
@@ -139,9 +170,19 @@ def test_a_reset_translation_is_listed_only_where_the_base_is_zero_for_all_value
         whole = [RegionRows("all", "free", [0], [0, 1])]
         given = SymbolicIcp(rows((0, 0)), rows((1, 0), (x, 1)), S(1), [S(0)] * 2, "first", whole)
         found = given.requirements(Domain([Variable(t)]), [[0], [1], [1]])
-        return [each.iteration for each in found if each.name == "reset translation"]
+        return [(r.iteration, bool(r.value)) for r in found if r.name == "reset translation"]
 
-    assert (resets(0), resets(t)) == ([2], [])
+    assert (resets(0), resets(t)) == ([(2, False)], [])
+
+
+@pytest.mark.parametrize(("y", "listed"), [(0, [True]), (1, [])])
+def test_a_reset_translation_needs_every_lower_coordinate_to_be_zero(y, listed):
+    whole = [RegionRows("all", "free", [0], [0, 1])]
+    given = SymbolicIcp(
+        rows((0, 0, 0)), rows((1, 0, 0), (0, y, 1)), S(1), [S(0)] * 3, "first", whole
+    )
+    found = given.requirements(domain_of(), [[0], [1], [1]])
+    assert [not each.value for each in found if each.name == "reset translation"] == listed
 
 
 LLOYD = SymbolicLloyd(rows(0, 4 + t, 10), [S(1), 1 + t, S(1)], rows(0, 8, 99), "last", ["all"] * 3)
@@ -169,6 +210,10 @@ def test_a_near_miss_for_lloyd(change, choices, names):
 def test_a_label_needs_a_centre(label):
     with pytest.raises(Unproved):
         failures(LLOYD, [[0, 1, label]] * 2)
+
+
+def test_one_point_is_enough():
+    assert failures(SymbolicLloyd(rows(t), [S(1)], rows(2), "first", ["all"]), [[0], [0]]) == set()
 
 
 def test_each_point_needs_a_label():
@@ -217,3 +262,11 @@ def test_the_largest_interval(conditions, ends):
 def test_no_interval_is_given_around_a_failure(condition):
     with pytest.raises(Unproved):
         extent(condition)
+
+
+def test_the_hull_of_an_interval_has_its_ends():
+    domain = Domain([Variable(t)])
+    listed = [
+        Requirement("", domain.quotient(f), r) for f, r in ((1 / (t + 1), ">"), (2 - t, ">="))
+    ]
+    assert largest_extent(listed, mpq(0)).hull() == (-1, 2, True, False)

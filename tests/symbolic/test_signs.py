@@ -8,11 +8,15 @@ from gmpy2 import mpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proofs_check.symbolic.roots import RealRoot, decimal_between
 from proofs_check.symbolic.signs import (
     SIGNS,
     Span,
+    _at_lowest_end,
     _by_completing_a_square,
     _by_factors,
+    along,
+    by_coefficients,
     holds,
     negated,
     violations,
@@ -96,6 +100,7 @@ HALF = Span(mpq(1, 2), mpq(3, 2))
         (1 - 2 * U + 2 * V + 2 * W, HALF, False, True),
         (100 * (U - 1) ** 2 + V + W - 2, HALF, False, False),  # least between the ends
         (100 * (4 * U - 3) ** 2 + V + W - 2, HALF, False, False),
+        (100 * (U - 1) ** 3 + V + W - 1, HALF, False, False),  # it rises, but not in the middle
         (9 * U * (V - W) + 13, HALF, False, False),  # the slope in u depends on the others
         (9 * U * (V - W) + 14, HALF, True, True),
         (V + W + 9 - U, Span(mpq(0)), False, False),
@@ -106,6 +111,12 @@ def test_a_variable_is_fixed_only_at_an_end_where_the_value_is_least(
 ):
     box = [first, HALF, HALF]
     assert (holds(polynomial, ">", box), holds(polynomial, ">=", box)) == (strictly, weakly)
+
+
+@pytest.mark.parametrize(("rest", "way"), [(V + W, 1), (V + W, -1), (V * W * (2 * U - 1) ** 2, 1)])
+def test_an_open_end_will_do_for_a_weak_relation(rest, way):
+    polynomial, box = way * (2 * U - 1) ** 2 + rest, [HALF._replace(low_open=True), HALF, HALF]
+    assert _at_lowest_end(polynomial, False, box).degree(U) <= 0
 
 
 def test_many_bounded_variables_are_decided():
@@ -175,6 +186,74 @@ def test_each_factor_that_is_not_squared_needs_a_sign(polynomial, truth):
     assert _by_factors(polynomial, ">=", SQUARE) == truth
 
 
+def test_a_squared_factor_must_not_vanish_for_a_strict_relation():
+    assert _by_factors((X - Y + 2) ** 2 * (X + 1), ">", SQUARE)
+    assert not _by_factors((X - Y + 1) ** 2 * (X + 1), ">", SQUARE)
+
+
 def test_a_completed_square_must_open_upwards():
     assert _by_completing_a_square((X - Y) ** 2 + 1, ">", SQUARE)
     assert not _by_completing_a_square(-((X - Y) ** 2) - 1, ">", SQUARE)
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "relation", "truth"),
+    [
+        ((X**2 - 2) ** 2, ">", False),  # 0 at irrationals alone
+        ((X**2 - 2) ** 2, ">=", True),
+        (10**200 * (X**2 - 2) ** 2 + 1, ">", True),  # too near 0 for subdivision
+        (X**2 + 1, "!=", True),
+        ((X - Y) ** 2, ">=", True),  # 0 at the first point that is tried
+    ],
+)
+def test_a_near_miss_on_the_whole_line(polynomial, relation, truth):
+    assert holds(polynomial, relation, [Span(), Span()]) == truth
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "span", "truth"),
+    [
+        (X**2 + 1, Span(), True),
+        (X**2, Span(), False),
+        (X, Span(mpq(0), None, True), True),
+        (X, Span(mpq(0)), False),
+        (-X, Span(None, mpq(0), high_open=True), True),
+        (-X, Span(None, mpq(0)), False),
+        (1 - X, Span(mpq(0), mpq(1), high_open=True), True),
+        (1 - X, Span(mpq(0), mpq(1)), False),
+    ],
+)
+def test_coefficients_alone_tell_an_open_end_from_a_closed_one(polynomial, span, truth):
+    assert by_coefficients(polynomial, True, [span, Span()]) == truth
+
+
+def test_a_line_has_each_other_variable_at_its_own_value():
+    polynomial, point = U + 10 * V + 100 * W + U * V * W, [mpq(2), mpq(3), mpq(5)]
+    assert [along(polynomial, i, point) for i in range(3)] == [[16, 530], [20, 502], [106, 32]]
+    assert (along(V, 0, point), along(CUBE.zero, 0, point)) == ([3], [0])
+
+
+def witnesses(polynomial, relation, box):
+    return [tuple(x.to_sympy() for x in at) for at in violations(polynomial, relation, box)]
+
+
+def test_a_violation_is_found_in_a_corner_and_in_a_span_of_one_point():
+    assert witnesses(2 - X - Y, ">", SQUARE) == [(1, 1)] * 2
+    assert set(witnesses(X, ">", [Span(mpq(0), mpq(0)), Span(mpq(1), mpq(1))])) == {(0, 1)}
+
+
+def test_a_variable_that_is_absent_is_not_varied():
+    assert len(witnesses(X, ">", SQUARE)) == 1
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "between"),
+    [(None, None, 0), (None, "-21/2", -11), ("21/2", None, 11), (0, 9, 1), (0, 1, "1/10")],
+)
+def test_a_number_between_two_is_short(low, high, between):
+    ends = (None if end is None else RealRoot.of(mpq(end)) for end in (low, high))
+    assert decimal_between(*ends) == mpq(between)
+
+
+def test_an_unbounded_span_is_probed_far_out():
+    assert min(Span().probes()) < -(10**5) and max(Span().probes()) > 10**5
