@@ -30,7 +30,7 @@ ROUTES = {
     "all sites": (tree.Tree, "_all_sites"),
     "labels first": (products.Products, "_checked"),
     "tree": (tree.Tree, "locate"),
-    "threads": (threads, "_started"),
+    "threads": (threads, "_pool"),
 }
 
 

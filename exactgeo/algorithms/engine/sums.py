@@ -135,8 +135,8 @@ class GroupSums:
             adder, count = self._adder(before[some], after[some]), len(points[some])
             return Totals(*(each.summed(adder, count) for each in self._shares(points[some])))
 
-        d = self.points.dimension
-        parts = list(batches(len(points), 1, min(max((1 << 16) // d, 4 * self.groups), 1 << 14)))
+        d, k = self.points.dimension, self.groups
+        parts = list(batches(len(points), 1, min(max((1 << 18) // max(d, k), 4 * k), 1 << 13)))
         totals = shared_out(lambda some: _added(map(gains, some)), parts, len(points) * d * 0.003)
         return _added([self.totals, *totals])
 

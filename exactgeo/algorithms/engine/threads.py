@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from math import ceil
-from threading import Lock, Thread
-from typing import Any, ParamSpec, TypeVar
+from threading import Lock
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from exactgeo.core.tuning import tuning
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -24,19 +27,22 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _started(work: Callable[[Any], Value], items: Any) -> Callable[[], Value]:
-    """Gives what waits for the result. A pool would fail after a fork, or the main thread's end."""
-    from concurrent.futures import Future
+@cache
+def _pool(process: int) -> Any:
+    """A forked process has none of its parent's threads, so each has a pool of its own."""
+    from concurrent.futures import ThreadPoolExecutor
 
-    future = Future[Value]()
+    return ThreadPoolExecutor(thread_name_prefix="exactgeo")
 
-    def run() -> None:
-        try:
-            future.set_result(work(items))
-        except BaseException as error:
-            future.set_exception(error)
 
-    Thread(target=copy_context().run, args=[run], name="exactgeo").start()
+def _started(work: Callable[[], Value]) -> Callable[[], Value]:
+    """Gives what waits for the result."""
+    try:
+        future: Future[Value] = _pool(os.getpid()).submit(copy_context().run, work)
+    except RuntimeError as error:
+        if "after" not in str(error):  # with any other error, the work may be in the queue
+            raise
+        return work  # after the main thread has ended, a pool takes no more
     return future.result
 
 
@@ -47,7 +53,7 @@ def shared_out(work: Callable[[Any], Value], items: Any, time: float) -> list[Va
         return [work(items)]
     size = ceil(len(items) / min(threads, thread_count()))
     first, *rest = (items[start : start + size] for start in range(0, len(items), size))
-    others = [_started(work, some) for some in rest]
+    others = [_started(partial(work, some)) for some in rest]
     return [work(first), *(result() for result in others)]
 
 

@@ -33,7 +33,9 @@ class _Rows:
             sample = np.sort(frame.points(slice(0, None, frame.count // 32 + 1)), axis=0)
             self.bytes, self.middle = values[:, :0], sample[len(sample) // 2]
         self.floats = np.empty((frame.count, frame.dimension - self.bytes.shape[1] + 2), kind)
-        shared_out(self._load, list(batches(*values.shape)), values.size * 0.002)
+        shared_out(
+            self._load, list(batches(frame.count, frame.dimension, 1 << 18)), values.size * 0.002
+        )
 
     def _load(self, parts: list[slice]) -> None:
         for part in parts:
