@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import frexp
-from operator import itemgetter, methodcaller
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -62,7 +62,7 @@ class Limbs:
         return self._each(itemgetter(index))
 
     def take(self, rows: Array, axis: int) -> Limbs:
-        return self._each(methodcaller("take", rows, axis))
+        return self._each(lambda part: part.take(rows, axis))
 
     def __add__(self, other: Limbs) -> Limbs:
         """`other` may have a shape that broadcasts to this one."""

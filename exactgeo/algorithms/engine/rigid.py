@@ -27,15 +27,21 @@ _NONE = np.empty(0, np.intp)
 
 def _outer(left: Exact, right: Exact) -> Array:
     count = left.shape[0]
-    ones = full((count, 1), 1, isinstance(left, Limbs))
-    pairs = [[multiplied(a.T, b, np.matmul, count) for b in (right, ones)] for a in (left, ones)]
-    return np.block([list(map(as_objects, row)) for row in pairs])
+    ones = full((count,), 1, isinstance(left, Limbs))
+    matrix = np.full((left.shape[1] + 1, right.shape[1] + 1), count, object)
+    matrix[:-1, :-1] = as_objects(multiplied(left.T, right, np.matmul, count))
+    matrix[:-1, -1], matrix[-1, :-1] = (
+        as_objects(multiplied(ones, rows, np.matmul, count)) for rows in (left, right)
+    )
+    return matrix
 
 
 def outer_total(left: Lattice, right: Lattice) -> Array:
     """The matrix Σ (left[i], 1)(right[i], 1)ᵀ, of `mpq`."""
-    a, b = (np.array([mpq(1, x.denominator)] * x.dimension + [mpq(1)]) for x in (left, right))
-    matrix: Array = np.outer(a, b) * total(_outer, left, right)
+    matrix = np.full((left.dimension + 1, right.dimension + 1), mpq(1), object)
+    matrix[:-1] /= left.denominator
+    matrix[:, :-1] /= right.denominator
+    matrix *= total(_outer, left, right)
     return matrix
 
 

@@ -102,6 +102,7 @@ class Centers(NamedTuple):
     sums: Exact
     weights: Exact
     moved: Array
+    size: int
     integral: bool
 
     @classmethod
@@ -114,11 +115,7 @@ class Centers(NamedTuple):
         sums = numerators(table, ALL, bulk) * integers([top], bulk)
         masses = integers([bottom] * table.count, bulk)[:, None]
         integral = all(each.integral for each in (points, weights, table) if each)
-        return cls(points, sums, masses, np.arange(table.count), integral)
-
-    @property
-    def size(self) -> int:
-        return int(self.sums.shape[0])
+        return cls(points, sums, masses, np.arange(table.count), table.count, integral)
 
     @property
     def bulk(self) -> bool:
@@ -140,7 +137,7 @@ class Centers(NamedTuple):
             empty = [j for j, mass in enumerate(masses) if not mass]
             gaps = integers([int(not mass) for mass in masses], self.bulk)[:, None]
             sums, weights = sums + self.sums * gaps, weights + self.weights * gaps
-        return Centers(self.points, sums, weights, moved, self.integral), empty
+        return Centers(self.points, sums, weights, moved, self.size, self.integral), empty
 
     def same(self, later: "Centers") -> bool:
         for j in later.moved.tolist():

@@ -113,7 +113,7 @@ class Products:
         known = many and labels[0] >= 0
         best, first, second = self._checked(rows, labels) if known else self._searched(rows)
         upper = (first + (self.slacks.take(rows) + self.spares.take(best))) * (1 + self.blur)
-        lower = (second * (1 - self.blur) - self.floor).clip(0, self.cap)
+        lower = np.minimum(np.maximum(second * (1 - self.blur) - self.floor, 0), self.cap)
         return best, np.sqrt(upper), np.sqrt(lower)
 
     def within(self, rows: Array, limits: Array) -> Iterator[Candidates]:
