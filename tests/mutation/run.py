@@ -218,18 +218,23 @@ def report(todo, survives, excused, jobs):
     return tally.any_left(todo)
 
 
-def main(names):
-    from in_place import InPlace
-
+def prepared(folder, names):
+    """Each mutant with its function, once the libraries that all runs share are loaded."""
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
     for library in ("click", "gmpy2", "hypothesis.strategies", "numpy", "sympy"):
         importlib.import_module(library)
-    todo = [
+    return [
         (mutant, enclosing_function(path, mutant[1]))
-        for path in sorted(KERNEL.rglob("*.py"))
+        for path in sorted(folder.rglob("*.py"))
         for mutant in mutants(path)
         if mutant[2].startswith(tuple(names or [""]))
     ]
+
+
+def main(names):
+    from in_place import InPlace
+
+    todo = prepared(KERNEL, names)
     tally = Tally(listed_in("equivalent.toml"))
     if on_import := [mutant for mutant, function in todo if not function]:
         path = KERNEL / "rules" / "lift" / "formulas.py"  # which has the most tests

@@ -4,27 +4,17 @@ It works as `run.py` does, with the tests in `tests/symbolic`. A survivor must b
 `harmless.toml`, with the reason why it proves nothing false.
 """
 
-import importlib
-import os
 import sys
 
 import pytest
 from in_place import InPlace
-from run import KERNEL, OPTIONS, TESTS, Tally, enclosing_function, listed_in, mutants, passes
+from run import KERNEL, OPTIONS, TESTS, Tally, listed_in, passes, prepared
 
 ARGUMENTS = [*OPTIONS, "--capture=no", str(TESTS / "symbolic")]
 
 
 def main(names):
-    os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
-    for library in ("click", "gmpy2", "hypothesis.strategies", "numpy", "sympy"):
-        importlib.import_module(library)
-    todo = [
-        (mutant, enclosing_function(path, mutant[1]))
-        for path in sorted(KERNEL.with_name("symbolic").glob("*.py"))
-        for mutant in mutants(path)
-        if mutant[2].startswith(tuple(names or [""]))
-    ]
+    todo = prepared(KERNEL.with_name("symbolic"), names)
     tally = Tally(listed_in("harmless.toml"))
 
     def judge(mutant, test):
