@@ -43,9 +43,7 @@ class Chances:
         self.weights: Array | float = 1.0
         if weights:
             numerators = weights.objects(weights.values[:, 0])
-            self.weights = quotients(
-                numerators, np.ones(1, object), -binary_exponent(max(numerators))
-            )
+            self.weights = quotients(numerators, 1, -binary_exponent(max(numerators)))
         self.error = (_STRIDE + frame.count / _STRIDE + 32) * 2.0**-51
 
     def remove(self, row: int, measure: bool) -> None:

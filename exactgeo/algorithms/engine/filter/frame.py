@@ -69,13 +69,13 @@ class Centred:
         if largest(table.objects(self.middle)) <= self.spread * 2**12:
             self.middle = self.middle * 0  # float64 has bits to spare for that
         self.origin = table.objects(self.middle)
-        self.moved = any(self.origin)
+        self.has_origin = any(self.origin)
         self.reach = largest(table.extremes[:, None] - self.origin)
 
     def scaled(self, power: int) -> Callable[[Rows], Array]:
         """Gives any rows as floats, times 2**power."""
         table, floats = self.table, partial(self._quotients, power)
-        short = table.integral and table.width <= (52 if self.moved else 1000)
+        short = table.integral and table.width <= (52 if self.has_origin else 1000)
         if short or table.values.dtype.kind == "f":
             clamping = binary_exponent(self.reach) + power > PLACES
             floats = partial(self._floats, power + table.shift, clamping)
@@ -90,7 +90,7 @@ class Centred:
     def _floats(self, power: int, clamping: bool, rows: Rows) -> Array:
         values = self.table.values[rows]
         require_readable(values)
-        if self.moved:  # in this order, only the result can overflow
+        if self.has_origin:  # in this order, only the result can overflow
             require_readable(self.middle)
             down = min(power, 0)
             values = power_scaled(values, down) - power_scaled(self.middle, down)
@@ -150,7 +150,7 @@ class Frame(ABC):
         return norms * self.error + (self.offset * self.error + TINY)
 
     def above(self, distances: Any, norms: Any) -> Any:
-        """Upper bounds on true distances, from computed ones and the norms of their points."""
+        """Upper bounds on min(true distance, CAP), from computed ones and their points' norms."""
         return distances * (1 + self.error) + self.slack(norms)
 
     def below(self, distances: Any, norms: Any) -> Any:
@@ -199,7 +199,7 @@ class CenterFrame(Frame):
 
     def _floats(self, sites: Centers, which: Array) -> Array:
         sums, weights = sites.sums.take(which, 0), sites.weights.take(which, 0)
-        if self.source.moved:
+        if self.source.has_origin:
             sums = sums - weights * self.origin(sites.bulk)
         return quotients(sums, weights, self.power)
 

@@ -24,7 +24,7 @@ class Locator(Protocol):
     def locate(self, rows: Array, labels: Array) -> Located:
         """A site for each row, a bound above its true distance, and one below that of all others.
 
-        The second is at most `CAP`, and both hold if the first is less than that.
+        The lower bound is at most `CAP`. Both hold wherever the upper one is below `CAP`.
         Several threads may call this at once, with different rows.
         """
 

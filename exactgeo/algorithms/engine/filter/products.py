@@ -18,7 +18,7 @@ _BLOCK = 1200  # OpenBLAS makes up to this many scores of long rows without firs
 np.empty(1 << 24, np.uint8)  # once this is freed, glibc reuses the pages of our temporary arrays
 
 
-class _Rows:
+class _PointRows:
     """Each point p, less a `middle` since errors grow with the norms, as a row (p, ‖p‖², 1).
 
     Many bytes are read sooner as they are than from a copy four times their size.
@@ -26,7 +26,7 @@ class _Rows:
 
     def __init__(self, frame: Frame, kind: Any, shrink: float) -> None:
         self.frame, self.shrink, values = frame, shrink, frame.source.table.values
-        plain = values.dtype == np.uint8 and not frame.power and not frame.source.moved
+        plain = values.dtype == np.uint8 and not frame.power and not frame.source.has_origin
         if plain and values.size > tuning.many_bytes:
             self.bytes, self.middle = values, np.zeros(frame.dimension)
         else:
@@ -61,7 +61,10 @@ class Products:
         unit, self.cap = float(np.finfo(kind).eps) / 2, min(CAP**2, float(np.finfo(kind).max))
         self.shrink = (3.1 * d + 16) * unit + 2.0**-46
         self.blur = 8 * count * unit + 2.0**-19
-        self.points, self.sites = _Rows(frame, kind, self.shrink), np.ones((count, d + 2), kind)
+        self.points, self.sites = (
+            _PointRows(frame, kind, self.shrink),
+            np.ones((count, d + 2), kind),
+        )
         self.slacks = self.points.floats[:, -2] * (2.01 * self.shrink)
         self.offset = float(lengths(self.points.middle))
         self.batch = max(tuning.cached_floats >> 13, tuning.cached_floats // count, 1)
